@@ -6,11 +6,12 @@ import { digestOf } from "../model/ids.ts";
 import { flush, namesIn, replaceFile } from "../system/files.ts";
 import { packageRoot } from "../system/package.ts";
 import { sqlText } from "../text/escape.ts";
+import { FACT_COLUMNS } from "./columns.ts";
 import type { Database } from "./duckdb.ts";
 import { fileViewStatements, shapeFileOf } from "./file-views.ts";
 import { Layout, uniqueId } from "./layout.ts";
 import type { Manifest } from "./manifest.ts";
-import { rowsSql } from "./rows.ts";
+import { parquetFile } from "./parquet/file.ts";
 import { sqlVersion, viewStatements } from "./sql-files.ts";
 
 export type Contents = Pick<Manifest, "watermark" | "files" | "fingerprint" | "rules">;
@@ -48,7 +49,7 @@ export async function publish(
   };
   const draft = layout.draft("duckdb");
   try {
-    await writeShapeFiles(database, layout, previous?.views !== manifest.views);
+    writeShapeFiles(layout, previous?.views !== manifest.views);
     writeFileSync(layout.sentinelOf(manifest.generation), "");
     copyFileSync(await templateOf(database, layout), draft);
     await runInFile(database, draft, fileViewStatements(layout, manifest));
@@ -67,13 +68,10 @@ export async function publish(
   }
 }
 
-async function writeShapeFiles(database: Database, layout: Layout, mayHaveChanged: boolean): Promise<void> {
+function writeShapeFiles(layout: Layout, mayHaveChanged: boolean): void {
   for (const kind of ["spans", "runs"] as const) {
-    if (!mayHaveChanged && existsSync(shapeFileOf(layout, kind))) continue;
-    const draft = layout.draft("parquet");
-    await database.run(`copy (${rowsSql(kind)}) to ${sqlText(draft)} (format parquet)`);
-    flush(draft);
-    renameSync(draft, shapeFileOf(layout, kind));
+    const path = shapeFileOf(layout, kind);
+    if (mayHaveChanged || !existsSync(path)) replaceFile(path, Buffer.concat(parquetFile(FACT_COLUMNS[kind], [])));
   }
 }
 

@@ -1,9 +1,12 @@
 import type { Labels } from "../model/labels.ts";
 import type { RunRecord } from "../model/run.ts";
 import type { Span } from "../model/span.ts";
+import type { Columns, ColumnType } from "./parquet/schema.ts";
+
+export type FactKind = "spans" | "runs";
 
 /** What a source gave. These columns are the facts, and all else can be rebuilt from them. */
-export const RAW_SPAN_COLUMNS: Record<keyof Span, string> = {
+export const RAW_SPAN_COLUMNS: Record<keyof Span, ColumnType> = {
   trace_id: "varchar",
   span_id: "varchar",
   parent_span_id: "varchar",
@@ -27,7 +30,7 @@ export const RAW_SPAN_COLUMNS: Record<keyof Span, string> = {
   is_retracted: "boolean",
 };
 
-export const LABEL_COLUMNS: Record<keyof Labels, string> = {
+export const LABEL_COLUMNS: Record<keyof Labels, ColumnType> = {
   role: "varchar",
   label: "varchar",
   spawned_agent: "varchar",
@@ -48,11 +51,23 @@ export const LABEL_COLUMNS: Record<keyof Labels, string> = {
   task_type: "varchar",
   stated_tier: "varchar",
   validation_status: "varchar",
-  files: "varchar[]",
+  files: ["varchar"],
   run: "json",
 };
 
-export const RUN_COLUMNS: Record<keyof RunRecord, string> = {
+const COMPUTED_SPAN_COLUMNS: Columns = {
+  /** Tells the revisions of a span apart. */
+  digest: "ubigint",
+  /** In bytes. Of two revisions that are otherwise equal, the fuller wins. */
+  size: "integer",
+  /** As the digest, but it also tells apart two saves of one content. */
+  row_id: "ubigint",
+  start_time: "timestamp",
+  end_time: "timestamp",
+  duration_ms: "double",
+};
+
+export const RUN_COLUMNS: Record<keyof RunRecord, ColumnType> = {
   run_key: "varchar",
   id: "varchar",
   task: "varchar",
@@ -63,10 +78,10 @@ export const RUN_COLUMNS: Record<keyof RunRecord, string> = {
   duration_seconds: "double",
   agent: "varchar",
   model: "varchar",
-  tags: "varchar[]",
-  tools_used: "varchar[]",
-  tool_errors: "struct(tool varchar, text varchar, step bigint)[]",
-  files_touched: "varchar[]",
+  tags: ["varchar"],
+  tools_used: ["varchar"],
+  tool_errors: [{ tool: "varchar", text: "varchar", step: "bigint" }],
+  files_touched: ["varchar"],
   tests_passed: "boolean",
   lint_passed: "boolean",
   error_message: "varchar",
@@ -77,4 +92,9 @@ export const RUN_COLUMNS: Record<keyof RunRecord, string> = {
   source: "varchar",
   extra: "json",
   created_at: "timestamp",
+};
+
+export const FACT_COLUMNS: Record<FactKind, Columns> = {
+  spans: { ...RAW_SPAN_COLUMNS, ...LABEL_COLUMNS, ...COMPUTED_SPAN_COLUMNS },
+  runs: RUN_COLUMNS,
 };

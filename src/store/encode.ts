@@ -3,18 +3,21 @@ import type { Facts } from "../model/facts.ts";
 import { digestOf } from "../model/ids.ts";
 import { spanLabeller } from "../sources/dialects/label-span.ts";
 import { DIALECTS_VERSION } from "../sources/dialects-version.ts";
-import { type FactKind, runLines, spanLines } from "./rows.ts";
+import { FACT_COLUMNS, type FactKind } from "./columns.ts";
+import type { Batch } from "./parquet/file.ts";
+import { pagesOf } from "./parquet/pages.ts";
+import { leavesOf } from "./parquet/schema.ts";
+import { type ColumnValues, runValues, spanValues } from "./rows.ts";
 import { sqlVersion } from "./sql-files.ts";
 
-/** Labelled facts as lines of JSON. They wait for the disk in this form, which costs the garbage collector nothing. */
-export interface Encoded {
+/** Labelled facts as pages of Parquet. They wait for the disk in this form, which costs the garbage collector nothing. */
+export interface Encoded extends Batch {
   kind: FactKind;
   rules: string;
-  bytes: Buffer;
 }
 
-/** All the lines as one string could be longer than a string may be. */
-const PIECE_LENGTH = 1_000_000;
+const ROWS_PER_PIECE = 512;
+const LEAVES = { spans: leavesOf(FACT_COLUMNS.spans), runs: leavesOf(FACT_COLUMNS.runs) };
 
 /** Everything that decides a span's labels and what is derived from them. */
 export function rulesOf({ settings }: Project): string {
@@ -23,16 +26,19 @@ export function rulesOf({ settings }: Project): string {
 
 export function encode({ spans = [], runs = [] }: Facts, project: Project, now: Date): Encoded[] {
   const rules = rulesOf(project);
-  const pieces: Encoded[] = [];
-  const add = (kind: FactKind, lines: string[]): void => {
-    for (let [start, end, length] = [0, 0, 0]; end < lines.length; ) {
-      length += lines[end++]?.length ?? 0;
-      if (length < PIECE_LENGTH && end < lines.length) continue;
-      pieces.push({ kind, rules, bytes: Buffer.from(`${lines.slice(start, end).join("\n")}\n`) });
-      [start, length] = [end, 0];
-    }
-  };
-  add("spans", spanLines(spans, spanLabeller(project.settings.roles)));
-  add("runs", runLines(runs, now));
-  return pieces;
+  const label = spanLabeller(project.settings.roles);
+  const piecesOf = <Fact>(
+    kind: FactKind,
+    facts: Fact[],
+    valuesOf: (some: Fact[], first: number) => ColumnValues,
+  ): Encoded[] =>
+    Array.from({ length: Math.ceil(facts.length / ROWS_PER_PIECE) }, (_, piece) => {
+      const first = piece * ROWS_PER_PIECE;
+      const some = facts.slice(first, first + ROWS_PER_PIECE);
+      return { kind, rules, rows: some.length, pages: pagesOf(LEAVES[kind], valuesOf(some, first)) };
+    });
+  return [
+    ...piecesOf("spans", spans, (some) => spanValues(some, label)),
+    ...piecesOf("runs", runs, (some, first) => runValues(some, now, first)),
+  ];
 }

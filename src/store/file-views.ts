@@ -1,9 +1,10 @@
 // The views that name files. All other SQL reads these, and so holds no path.
 import { join } from "node:path";
 import { sqlText } from "../text/escape.ts";
+import { FACT_COLUMNS, type FactKind } from "./columns.ts";
 import { type Layout, literalPattern, padded, readParquetSql } from "./layout.ts";
 import { COLD_KINDS, type ColdFile, type ColdKind, type Manifest } from "./manifest.ts";
-import { type FactKind, rowsSql } from "./rows.ts";
+import { sqlTypeOf } from "./parquet/schema.ts";
 
 const BIGINTS = (...names: string[]): string => names.map((name) => `${name} bigint`).join(", ");
 const TEXTS = (...names: string[]): string => names.map((name) => `${name} varchar`).join(", ");
@@ -30,16 +31,22 @@ const DERIVED_COLUMNS = {
   dead: "id ubigint, kind varchar",
 };
 
-/** The empty table of a kind's shape. */
-function noRowsSql(kind: ColdKind): string {
-  if (kind === "runs") return rowsSql(kind);
-  if (kind === "spans") return `select *, null::integer as epoch from (${rowsSql(kind)})`;
-  return `select unnest(null::struct(${DERIVED_COLUMNS[kind]})) where false`;
-}
+const factColumnsSql = (kind: FactKind): string =>
+  Object.entries(FACT_COLUMNS[kind])
+    .map(([name, type]) => `"${name}" ${sqlTypeOf(type)}`)
+    .join(", ");
+
+const COLD_COLUMNS: Record<ColdKind, string> = {
+  spans: `${factColumnsSql("spans")}, epoch integer`,
+  runs: factColumnsSql("runs"),
+  ...DERIVED_COLUMNS,
+};
+
+const noRowsSql = (columns: string): string => `select unnest(null::struct(${columns})) where false`;
 
 export function coldRowsSql(layout: Layout, kind: ColdKind, files: ColdFile[]): string {
   const paths = files.filter((file) => file.kind === kind).map(({ name }) => join(layout.cold, name));
-  return paths.length === 0 ? noRowsSql(kind) : `select * from ${readParquetSql(paths)}`;
+  return paths.length === 0 ? noRowsSql(COLD_COLUMNS[kind]) : `select * from ${readParquetSql(paths)}`;
 }
 
 export function coldViewName(kind: ColdKind): string {
@@ -70,7 +77,8 @@ export function fileViewStatements(layout: Layout, manifest: Manifest | null): s
     return `select * exclude (unused) from ((${sentinel}) union all by name (${rows}) union all by name (${sentinel}))`;
   };
   const hotRows = (kind: FactKind): string => {
-    if (!manifest) return hotRowsSql(`(select *, '' as filename, 0 as file_row_number from (${rowsSql(kind)}))`);
+    if (!manifest)
+      return hotRowsSql(`(${noRowsSql(`${factColumnsSql(kind)}, filename varchar, file_row_number bigint`)})`);
     const pattern = sqlText(join(literalPattern(layout.hot), `*.${kind}.parquet`));
     // A constant filter on the file name drops the files that are compacted already, without opening them.
     // It keeps the shape file, because some versions of DuckDB fail on a list of no files.

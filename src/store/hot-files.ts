@@ -1,28 +1,28 @@
 // A write is one Parquet file, linked into hot/ under the current epoch. Writers take no lock: a compaction raises the
 // epoch before it lists the files, and a writer that sees the epoch change links its file again under the new one.
-import { rmSync } from "node:fs";
-import { link, open, writeFile } from "node:fs/promises";
+import { rmSync, writeFileSync } from "node:fs";
+import { link, open } from "node:fs/promises";
 import { join } from "node:path";
 import { sum } from "../statistics/summaries.ts";
 import { namesIn, readText, replaceFile } from "../system/files.ts";
-import { sqlText } from "../text/escape.ts";
-import type { Database } from "./duckdb.ts";
+import { FACT_COLUMNS, type FactKind } from "./columns.ts";
 import type { Encoded } from "./encode.ts";
-import { type Layout, literalPattern, padded, uniqueId } from "./layout.ts";
+import { type Layout, padded, uniqueId } from "./layout.ts";
 import { currentManifest } from "./manifest.ts";
-import { type FactKind, rowsSql } from "./rows.ts";
+import { parquetFile } from "./parquet/file.ts";
 
 /** A Parquet file of facts that compaction has not taken yet. */
 export interface HotFile {
   path: string;
   kind: FactKind;
-  /** Of its rows as text: a measure of the work and memory that they take. */
+  /** A measure of the work and the memory that its rows take. */
   bytes: number;
   rules: string;
 }
 
 const NAME = /^(\d+)-\w+\.(\d+)\.(\w+)\.(spans|runs)\.parquet$/;
-const MIN_READ_BUFFER = 1 << 20;
+/** A row takes this much in compaction, however little it holds. */
+const ROW_OVERHEAD = 400;
 
 export function hotFilesOf(layout: Layout): (HotFile & { epoch: number })[] {
   return namesIn(layout.hot).flatMap((name) => {
@@ -46,27 +46,17 @@ export function closeEpoch(layout: Layout): number {
 }
 
 /** Writes pieces of one kind and one set of rules as a Parquet file in tmp/. The caller removes it. */
-export async function draftHotFile(database: Database, layout: Layout, pieces: Encoded[]): Promise<HotFile> {
-  const [text, path] = [layout.draft("jsonl"), layout.draft("parquet")];
+export function draftHotFile(layout: Layout, pieces: Encoded[]): HotFile {
+  const path = layout.draft("parquet");
   const { kind, rules } = pieces[0] as Encoded;
-  const sizes = pieces.map(({ bytes }) => bytes.length);
+  const content = Buffer.concat(parquetFile(FACT_COLUMNS[kind], pieces));
   try {
-    await writeFile(
-      text,
-      pieces.map(({ bytes }) => bytes),
-    );
-    const rows = rowsSql(kind, { path: literalPattern(text), longest: Math.max(MIN_READ_BUFFER, ...sizes) });
-    // Short-lived, so it is written for speed: no dictionaries and no compression.
-    await database.run(
-      `copy (${rows}) to ${sqlText(path)} (format parquet, compression uncompressed, dictionary_size_limit 0, use_tmp_file false)`,
-    );
-    return { path, kind, bytes: sum(sizes), rules };
+    writeFileSync(path, content);
   } catch (error) {
     rmSync(path, { force: true });
     throw error;
-  } finally {
-    rmSync(text, { force: true });
   }
+  return { path, kind, bytes: content.length + ROW_OVERHEAD * sum(pieces.map(({ rows }) => rows)), rules };
 }
 
 /** Once this returns, the file's rows are in every reader's answers and survive a crash. */

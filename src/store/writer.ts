@@ -70,7 +70,7 @@ export class Writer {
     const files: HotFile[] = [];
     try {
       for (const alike of groupBy(pieces.splice(0), ({ kind, rules }) => kind + rules).values()) {
-        files.push(await draftHotFile(this.database, this.layout, alike.splice(0)));
+        files.push(draftHotFile(this.layout, alike.splice(0)));
       }
       return await use(files);
     } finally {

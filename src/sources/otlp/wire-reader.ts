@@ -1,4 +1,5 @@
 import { MalformedError } from "./request.ts";
+import { wordAt } from "./word-table.ts";
 
 export const VARINT = 0;
 export const FIXED64 = 1;
@@ -9,9 +10,6 @@ const FIXED32 = 5;
 export function tag(field: number, wireType: number): number {
   return field * 8 + wireType;
 }
-
-const MAX_WORD_BYTES = 64;
-const words: string[] = new Array(4096).fill("");
 
 /** Reads protobuf fields in place. No read passes the end of the message that it is in. */
 export class WireReader {
@@ -90,26 +88,10 @@ export class WireReader {
     return this.buffer.toString(encoding, start, this.position);
   }
 
-  /** Text that is likely to recur, such as a key. Finding it in a small table is several times quicker than decoding. */
+  /** Text that is likely to recur, such as a key. */
   word(): string {
-    const { buffer } = this;
-    const length = this.length();
-    const start = this.take(length);
-    if (length > MAX_WORD_BYTES) return buffer.toString("utf8", start, start + length);
-    let hash = length;
-    let bits = 0;
-    for (let place = start; place < start + length; place++) {
-      hash = (hash * 31 + (buffer[place] as number)) | 0;
-      bits |= buffer[place] as number;
-    }
-    if (bits >= 0x80) return buffer.toString("utf8", start, start + length);
-    const slot = hash & (words.length - 1);
-    const known = words[slot] as string;
-    let matched = 0;
-    if (known.length === length)
-      while (matched < length && known.charCodeAt(matched) === buffer[start + matched]) matched++;
-    if (matched !== known.length || matched !== length) words[slot] = buffer.toString("latin1", start, start + length);
-    return words[slot] as string;
+    const start = this.take(this.length());
+    return wordAt(this.buffer, this.view, start, this.position);
   }
 
   private length(): number {
