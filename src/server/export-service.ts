@@ -1,3 +1,4 @@
+import { setImmediate } from "node:timers/promises";
 import type { Store } from "../store/store.ts";
 import { plural } from "../text/format.ts";
 import { Budget, type Reserve } from "./budget.ts";
@@ -26,6 +27,7 @@ const SHOWN_CAUSES = 3;
 export class ExportService {
   readonly received: Received = { spans: 0, refused_spans: 0, rejected_requests: 0 };
   private readonly budget: Budget;
+  private lastTurn: Promise<void> = Promise.resolve();
 
   constructor(
     private readonly target: Pick<Store, "append">,
@@ -55,7 +57,17 @@ export class ExportService {
     return rejection;
   }
 
+  /**
+   * Requests are decoded one to a turn of the event loop. Writing and compacting take a turn for each of their many
+   * steps, and would stand still for most of the time behind all waiting requests.
+   */
+  private ownTurn(): Promise<void> {
+    this.lastTurn = this.lastTurn.then(() => setImmediate());
+    return this.lastTurn;
+  }
+
   private async store(encoding: Encoding, body: Buffer): Promise<PartialSuccess | null> {
+    await this.ownTurn();
     const { spans, refused, causes, isForeign } = encoding.spans(body);
     // Unknown fields must be ignored, but a bare 200 would let the author of a script think that all is well.
     if (isForeign) return { rejected: 0, message: "Nothing was stored: the request has no resourceSpans." };

@@ -1,47 +1,77 @@
 import { createHash } from "node:crypto";
 import { createReadStream, renameSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { flush } from "../system/files.ts";
+import { flushLater } from "../system/files.ts";
 import { sqlText } from "../text/escape.ts";
 import type { Session } from "./duckdb.ts";
-import { type Layout, uniqueId } from "./layout.ts";
+import { type Layout, literalPattern, uniqueId } from "./layout.ts";
 import type { ColdFile, ColdKind } from "./manifest.ts";
+
+export type ColdQueries = Partial<Record<ColdKind, string>>;
 
 /** Small groups of spans let the Bloom filter on trace_id skip nearly all of them when one trace is read. */
 const ROW_GROUP_SIZE = { spans: 32_768, other: 122_880 };
 
-/** Writes the rows of a query as a cold file; no rows make no file. It counts only once a manifest lists it. */
-export async function writeColdFile(
+/**
+ * Writes the rows of each query as a cold file; no rows make no file. A file counts only once a manifest lists it.
+ * `preparation` goes to DuckDB in the same call, since each call waits its turn behind the requests of a busy receiver.
+ */
+export async function writeColdFiles(
   session: Session,
   layout: Layout,
-  kind: ColdKind,
-  rows: string,
+  queries: ColdQueries,
+  preparation: string[] = [],
 ): Promise<ColdFile[]> {
-  const draft = layout.draft("parquet");
+  const drafts = Object.entries(queries).map(([kind, query]) => ({
+    kind: kind as ColdKind,
+    query,
+    path: layout.draft("parquet"),
+  }));
   try {
-    const size = ROW_GROUP_SIZE[kind === "spans" ? "spans" : "other"];
-    const count = await session.copy(
-      `copy (${rows}) to ${sqlText(draft)} (format parquet, compression zstd, compression_level 1, row_group_size ${size},
-        row_group_size_bytes '32MB', use_tmp_file false)`,
+    const copies = drafts.map(
+      ({
+        kind,
+        query,
+        path,
+      }) => `copy (${query}) to ${sqlText(path)} (format parquet, compression zstd, compression_level 1,
+        row_group_size ${ROW_GROUP_SIZE[kind === "spans" ? "spans" : "other"]}, row_group_size_bytes '32MB', use_tmp_file false)`,
     );
-    if (count === 0) return [];
-    flush(draft);
-    const file = {
-      kind,
-      name: `${uniqueId()}.${kind}.parquet`,
-      rows: count,
-      bytes: statSync(draft).size,
-      sha256: await checksumOf(draft),
-    };
-    renameSync(draft, join(layout.cold, file.name));
-    return [file];
+    await session.run([...preparation, ...copies].join(";\n"));
+    const counts = drafts.map(
+      ({ path }) => `(select num_rows from parquet_file_metadata(${sqlText(literalPattern(path))}))`,
+    );
+    const [{ rows }] = (await session.query(`select [${counts.join(", ")}] as rows`)) as [{ rows: number[] }];
+    const written = drafts.map((draft, place) => ({ ...draft, rows: rows[place] ?? 0 })).filter(({ rows }) => rows > 0);
+    return await allEnded(written.map((draft) => moveIntoCold(layout, draft)));
   } finally {
-    rmSync(draft, { force: true });
+    for (const { path } of drafts) rmSync(path, { force: true });
   }
+}
+
+async function moveIntoCold(
+  layout: Layout,
+  { kind, path, rows }: { kind: ColdKind; path: string; rows: number },
+): Promise<ColdFile> {
+  await flushLater(path);
+  const file = {
+    kind,
+    name: `${uniqueId()}.${kind}.parquet`,
+    rows,
+    bytes: statSync(path).size,
+    sha256: await checksumOf(path),
+  };
+  renameSync(path, join(layout.cold, file.name));
+  return file;
+}
+
+/** As `Promise.all`, but nothing is still at work when it throws. */
+export async function allEnded<Result>(work: Promise<Result>[]): Promise<Result[]> {
+  await Promise.allSettled(work);
+  return Promise.all(work);
 }
 
 export async function checksumOf(path: string): Promise<string> {
   const hash = createHash("sha256");
-  for await (const chunk of createReadStream(path, { highWaterMark: 1 << 20 })) hash.update(chunk);
+  for await (const chunk of createReadStream(path, { highWaterMark: 4 << 20 })) hash.update(chunk);
   return hash.digest("hex");
 }

@@ -1,7 +1,7 @@
 import { basename, join } from "node:path";
 import { digestOf } from "../model/ids.ts";
 import type { Span } from "../model/span.ts";
-import { sum } from "../statistics/summaries.ts";
+import { groupBy, sum } from "../statistics/summaries.ts";
 import { type Contents, isPublished, publish } from "./catalog.ts";
 import { encode, rulesOf } from "./encode.ts";
 import { fold } from "./fold.ts";
@@ -72,21 +72,25 @@ async function compactedContents(writer: Writer, manifest: Manifest | null, rule
     stale.map(({ path }) => path),
     watermark,
   );
-  const waiting = hot.filter((file) => !stale.includes(file));
-  while (waiting.length > 0) {
-    const batch = waiting.splice(0, 1);
-    while (waiting[0] && sum([...batch, waiting[0]].map(({ bytes }) => bytes)) <= FOLD_BYTES)
-      batch.push(...waiting.splice(0, 1));
+  for (const batch of evenBatches(hot.filter((file) => !stale.includes(file))))
     files = await foldAndMerge(writer, files, batch, watermark);
-  }
   return { watermark, files, fingerprint: fingerprintOf(manifest, hot), rules };
 }
 
-function foldAndMerge(writer: Writer, cold: ColdFile[], hot: HotFile[], epoch: number): Promise<ColdFile[]> {
-  const { layout } = writer;
-  return writer.frugally(async (database) =>
-    mergeSmallFiles(database, layout, await fold(database, layout, cold, hot, epoch)),
-  );
+/** As few as FOLD_BYTES allows, and of one size: a small remainder would make files that must be merged later. */
+function evenBatches(hot: HotFile[]): HotFile[][] {
+  const total = sum(hot.map(({ bytes }) => bytes));
+  const share = total / Math.ceil(total / FOLD_BYTES);
+  let before = 0;
+  const batchOf = ({ bytes }: HotFile): number => {
+    before += bytes;
+    return Math.floor((before - bytes / 2) / share);
+  };
+  return [...groupBy(hot, batchOf).values()];
+}
+
+async function foldAndMerge(writer: Writer, cold: ColdFile[], hot: HotFile[], epoch: number): Promise<ColdFile[]> {
+  return mergeSmallFiles(writer, await writer.frugally((database) => fold(database, writer.layout, cold, hot, epoch)));
 }
 
 /** Labels and derives everything again from the raw columns of the cold spans. Beaten revisions lose once more. */

@@ -1,10 +1,10 @@
 // A write is one Parquet file, linked into hot/ under the current epoch. Writers take no lock: a compaction raises the
 // epoch before it lists the files, and a writer that sees the epoch change links its file again under the new one.
 import { rmSync, writeFileSync } from "node:fs";
-import { link, open } from "node:fs/promises";
+import { link } from "node:fs/promises";
 import { join } from "node:path";
 import { sum } from "../statistics/summaries.ts";
-import { namesIn, readText, replaceFile } from "../system/files.ts";
+import { flushLater, namesIn, readText, replaceFile } from "../system/files.ts";
 import { FACT_COLUMNS, type FactKind } from "./columns.ts";
 import type { Encoded } from "./encode.ts";
 import { type Layout, padded, uniqueId } from "./layout.ts";
@@ -71,14 +71,4 @@ export async function commitHotFile(layout: Layout, file: HotFile): Promise<void
     linkedEpoch = epoch;
   }
   await flushLater(layout.hot);
-}
-
-/** As `flush`, without holding up the requests that arrive meanwhile. */
-async function flushLater(path: string): Promise<void> {
-  const handle = await open(path, "r");
-  try {
-    await handle.sync();
-  } finally {
-    await handle.close();
-  }
 }

@@ -1,9 +1,9 @@
 import { sum } from "../statistics/summaries.ts";
-import { writeColdFile } from "./cold-writer.ts";
-import type { Database } from "./duckdb.ts";
+import { type ColdQueries, writeColdFiles } from "./cold-writer.ts";
 import { coldRowsSql } from "./file-views.ts";
 import type { Layout } from "./layout.ts";
 import { COLD_KINDS, type ColdFile, type ColdKind, DEAD_KEYS } from "./manifest.ts";
+import type { Writer } from "./writer.ts";
 
 const FILES_PER_MERGE = 8;
 
@@ -25,39 +25,36 @@ function dueFor(kind: ColdKind, files: ColdFile[]): ColdFile[] {
 }
 
 /** Merges small files, so that their number grows only with the logarithm of the writes. Dead rows are dropped. */
-export async function mergeSmallFiles(database: Database, layout: Layout, given: ColdFile[]): Promise<ColdFile[]> {
+export async function mergeSmallFiles(writer: Writer, given: ColdFile[]): Promise<ColdFile[]> {
   let files = given;
   for (const kind of COLD_KINDS) {
     const due = dueFor(kind, files);
     if (due.length === 0) continue;
-    await database.session(async (session) => {
-      const replace = async (old: ColdFile[], of: ColdKind, rows: string): Promise<void> => {
-        files = [...files.filter((file) => !old.includes(file)), ...(await writeColdFile(session, layout, of, rows))];
-      };
-      const rows = `(${coldRowsSql(layout, kind, due)})`;
-      const deadFiles = files.filter((file) => file.kind === "dead");
-      const key = DEAD_KEYS[kind];
-      if (kind === "grams") {
-        const sums = ["occurrences", "traces", "successes", "failures"].map(
-          (name) => `sum(${name})::bigint as ${name}`,
-        );
-        await replace(
-          due,
-          kind,
-          `from (select level, steps, echo_of, ${sums.join(", ")} from ${rows} group by all) where [occurrences, traces, successes, failures] <> [0, 0, 0, 0]`,
-        );
-      } else if (key && deadFiles.length > 0) {
-        const dead = `(${coldRowsSql(layout, "dead", deadFiles)}) as dead`;
-        await replace(due, kind, `select * from ${rows} anti join ${dead} on ${key} = dead.id`);
-        await replace(
-          deadFiles,
-          "dead",
-          `select * from ${dead} where kind <> '${kind}' or id not in (select ${key} from ${rows})`,
-        );
-      } else {
-        await replace(due, kind, `from ${rows}`);
-      }
-    });
+    const queries = mergeQueries(writer.layout, kind, due, files);
+    const merged = await writer.frugally((database) =>
+      database.session((session) => writeColdFiles(session, writer.layout, queries)),
+    );
+    const isReplaced = (file: ColdFile): boolean => (file.kind === kind ? due.includes(file) : file.kind in queries);
+    files = [...files.filter((file) => !isReplaced(file)), ...merged];
   }
   return files;
+}
+
+/** What takes the place of the due files, and of the whole dead list when that names rows of their kind. */
+function mergeQueries(layout: Layout, kind: ColdKind, due: ColdFile[], files: ColdFile[]): ColdQueries {
+  const rows = `(${coldRowsSql(layout, kind, due)})`;
+  if (kind === "grams") {
+    const sums = ["occurrences", "traces", "successes", "failures"].map((name) => `sum(${name})::bigint as ${name}`);
+    return {
+      grams: `from (select level, steps, echo_of, ${sums.join(", ")} from ${rows} group by all)
+        where [occurrences, traces, successes, failures] <> [0, 0, 0, 0]`,
+    };
+  }
+  const key = DEAD_KEYS[kind];
+  if (!key || !files.some((file) => file.kind === "dead")) return { [kind]: `from ${rows}` };
+  const dead = `(${coldRowsSql(layout, "dead", files)}) as dead`;
+  return {
+    [kind]: `select * from ${rows} anti join ${dead} on ${key} = dead.id`,
+    dead: `select * from ${dead} where kind <> '${kind}' or id not in (select ${key} from ${rows})`,
+  };
 }

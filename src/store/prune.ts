@@ -3,11 +3,11 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { namesIn } from "../system/files.ts";
 import { publish } from "./catalog.ts";
-import { writeColdFile } from "./cold-writer.ts";
+import { writeColdFiles } from "./cold-writer.ts";
 import { compact } from "./compaction.ts";
 import type { Session } from "./duckdb.ts";
 import { coldRowsSql } from "./file-views.ts";
-import { viewColdFiles } from "./fold.ts";
+import { coldViewStatements } from "./fold.ts";
 import { type Layout, uniqueId } from "./layout.ts";
 import { type ColdFile, type ColdKind, DEAD_KEYS } from "./manifest.ts";
 import { GRACE_MS } from "./sweep.ts";
@@ -53,7 +53,7 @@ export async function prune(
       const manifest = await compact(writer);
       const files = await writer.frugally((own) =>
         own.session(async (session) => {
-          await viewColdFiles(session, layout, manifest.files);
+          await session.run(coldViewStatements(layout, manifest.files).join(";\n"));
           await session.run(`create temporary table old as
           from internal.cold_traces anti join internal.dead on version = dead.id where ${isOld.trace}`);
           [counts] = (await session.query<Counts>(countSql("old", "internal.cold_runs"))) as [Counts];
@@ -74,7 +74,8 @@ export async function prune(
 }
 
 async function withoutOld(session: Session, layout: Layout, files: ColdFile[], isOldRun: string): Promise<ColdFile[]> {
-  const write = (kind: ColdKind, rows: string): Promise<ColdFile[]> => writeColdFile(session, layout, kind, rows);
+  const write = (kind: ColdKind, rows: string): Promise<ColdFile[]> =>
+    writeColdFiles(session, layout, { [kind]: rows });
   const kept: ColdFile[] = [];
   for (const file of files.filter(({ kind }) => kind !== "dead")) {
     const isOld = { runs: isOldRun, grams: "false" }[file.kind as string] ?? "trace_id in (select trace_id from old)";
