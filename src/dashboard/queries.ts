@@ -4,7 +4,7 @@ import * as z from "zod";
 import { listProposals } from "../action/proposals/list.ts";
 import { showProposal } from "../action/proposals/preview.ts";
 import { listCalls } from "../analysis/calls.ts";
-import { spawnPairs } from "../analysis/check/spawns.ts";
+import { judgedSpawns } from "../analysis/check/spawns.ts";
 import { hasFacts } from "../analysis/has-facts.ts";
 import { ORDERS } from "../analysis/order.ts";
 import { recentTraces } from "../analysis/recent-traces.ts";
@@ -72,7 +72,7 @@ export const QUERIES = {
       ...(await timeline(workspace, window)),
       drift: { history: drift, threshold: policyInForce(workspace).policy.thresholds.alert_on_drift_score },
       failure_modes: await failureModes(workspace, window),
-      violations: (await spawnPairs(workspace.store, window)).filter(({ verdict }) => verdict === "violation"),
+      violations: (await judgedSpawns(workspace.store, window)).pairs.filter(({ verdict }) => verdict === "violation"),
       waiting: waitingForReview(workspace),
     };
   }),
@@ -81,7 +81,7 @@ export const QUERIES = {
 
   spawns: endpoint(timed({}), async (workspace, window) => ({
     tiers: tiersOf(workspace.project.spawnPolicy.rules),
-    pairs: await spawnPairs(workspace.store, window),
+    pairs: (await judgedSpawns(workspace.store, window)).pairs,
   })),
 
   traces: endpoint(timed(listing), recentTraces),

@@ -61,6 +61,9 @@ export function hotRowsSql(files: string, condition = "true"): string {
 /** Tells the views, for one connection, that no span waits for compaction. */
 export const NO_BACKLOG = "set variable spanloop_has_no_backlog = true";
 
+/** Tells the views, for one connection, that only this trace's rows will be asked for. */
+export const onlyTraceSql = (traceId: string): string => `set variable spanloop_only_trace = ${sqlText(traceId)}`;
+
 export const WITH_PLACES = ", filename = true, file_row_number = true";
 
 /** An empty file that sorts first, so that the pattern of hot files always matches and DuckDB never opens a dead one. */

@@ -6,6 +6,9 @@ import { type Layout, readParquetSql } from "./layout.ts";
 import { COLD_KINDS, type ColdFile } from "./manifest.ts";
 import { type SqlFile, STEP_MACROS, stepSql, stepsFor, viewStatements } from "./sql-files.ts";
 
+/** The steps name the wider table first. DuckDB's estimates of their sizes would often have it build on that side. */
+const JOIN_AS_WRITTEN = "set disabled_optimizers = 'join_order,build_side_probe_side'";
+
 /**
  * Gives the cold files that hold `cold` and these hot files together. A cold span never moves: one that is beaten goes
  * on the dead list, and so do the derived rows of each trace that changed, which are written again.
@@ -28,22 +31,24 @@ export async function fold(
   const runs = hotRuns ? await write({ runs: stepSql("fresh_runs") }, [hotRuns]) : [];
   if (!hotSpans) return [...cold, ...runs];
 
-  const derivation = stepsFor("beaten", "outdated", "fresh_grams").filter((step) => !ranking.includes(step));
+  const derivation = stepsFor("beaten", "fresh_grams").filter((step) => !ranking.includes(step));
   const stamp = `${epoch}::integer as epoch`;
   const epochs = `list_distinct(list_append(span_epochs, ${epoch})) as span_epochs`;
+  // A trace that only got copies has the version that it had, and keeps its rows.
+  const ifChanged = "anti join reopened using (version)";
   // Side by side, each on the thread that calls DuckDB.
   const written = await allEnded([
     write({ spans: `select * exclude (place), ${stamp} from hot_spans anti join losers using (place)` }),
     write(
       {
-        agents: `select *, ${stamp} from fresh_agents`,
-        calls: `select *, ${stamp} from fresh_calls`,
-        traces: `select * replace (${epochs}), ${stamp} from fresh_traces`,
+        agents: `select *, ${stamp} from fresh_agents ${ifChanged}`,
+        calls: `select *, ${stamp} from fresh_calls ${ifChanged}`,
+        traces: `select * replace (${epochs}), ${stamp} from fresh_traces ${ifChanged}`,
         grams: "select * from fresh_grams",
         dead: `select row_id as id, 'spans' as kind from beaten
-          union all select version, unnest(['agents', 'calls', 'traces']) from outdated`,
+          union all select version, unnest(['agents', 'calls', 'traces']) from reopened anti join fresh_traces using (version)`,
       },
-      derivation.map(stepStatement),
+      [JOIN_AS_WRITTEN, ...derivation.map(stepStatement)],
     ),
   ]);
   return [...cold, ...runs, ...written.flat()];

@@ -86,8 +86,7 @@ async function withoutOld(session: Session, layout: Layout, files: ColdFile[], i
   const takenBack = await write(
     "grams",
     `with old_calls as (from (from internal.cold_agents union all by name from internal.cold_calls) semi join old using (version)),
-     old_steps as (from internal.steps_of('old_calls') where not is_counted_late)
-     select level, steps, echo_of, -occurrences as occurrences, -traces as traces, -successes as successes, -failures as failures
+     old_steps as (select * replace (-1 as weight) from internal.steps_of('old_calls') where not is_counted_late)
      from internal.grams_of('old_steps')`,
   );
   // A dead id must go with its row, or it would strike the same span when that is ingested again.

@@ -15,7 +15,7 @@ import { backlogOf, fingerprintOf, needsRepair } from "./compaction.ts";
 import type { Database, Session, SqlParameters, Table } from "./duckdb.ts";
 import { type Encoded, encode, rulesOf } from "./encode.ts";
 import { explained, isReadOnlyFault } from "./faults.ts";
-import { NO_BACKLOG } from "./file-views.ts";
+import { NO_BACKLOG, onlyTraceSql } from "./file-views.ts";
 import { commitHotFile, type HotFile } from "./hot-files.ts";
 import { Layout } from "./layout.ts";
 import { currentManifest, type Manifest } from "./manifest.ts";
@@ -119,6 +119,15 @@ export class Store {
   async query<Row>(sql: string, parameters?: SqlParameters): Promise<Row[]> {
     await this.settleIfReadOften();
     return this.read((session) => session.query<Row>(sql, parameters));
+  }
+
+  /** As `query`, for one that selects the rows of this trace alone. It is quicker while other traces wait for compaction. */
+  async queryTrace<Row>(traceId: string, sql: string): Promise<Row[]> {
+    await this.settleIfReadOften();
+    return this.read(async (session) => {
+      await session.run(onlyTraceSql(traceId));
+      return session.query<Row>(sql);
+    });
   }
 
   /** The stored spans that meet a condition on the columns of the `spans` view, as their sources gave them. */

@@ -7,7 +7,7 @@ import type { Workspace } from "../../store/workspace.ts";
 import { agentsSeen, type SeenAgent } from "../agents-seen.ts";
 import { type Compliance, complianceOf } from "../compliance.ts";
 import type { Filter } from "../filter.ts";
-import { type DeniedSpawn, deniedSpawns, type Spawn, type SpawnPair, spawnPairs, violatingSpawns } from "./spawns.ts";
+import { type DeniedSpawn, deniedSpawns, judgedSpawns, type Spawn, type SpawnPair } from "./spawns.ts";
 import { type JudgedThreshold, judge, judgeCalls, type Limits } from "./thresholds.ts";
 
 export interface CheckOptions extends Filter, Limits {
@@ -47,7 +47,7 @@ export const DEFAULT_VIOLATION_LIMIT = 1000;
 export async function check(workspace: Workspace, options: CheckOptions = {}): Promise<CheckReport> {
   const { store, project } = workspace;
   const { strict = project.settings.strict, journals = [workspace.journal], errors = [], minCompliance } = options;
-  const spawns = await spawnPairs(store, options);
+  const { pairs: spawns, violations } = await judgedSpawns(store, options, options.limit ?? DEFAULT_VIOLATION_LIMIT);
   const count = (verdict: Verdict): number => sum(spawns.map((pair) => (pair.verdict === verdict ? pair.calls : 0)));
   const compliance = complianceOf({
     allowed: count("allowed"),
@@ -56,12 +56,11 @@ export async function check(workspace: Workspace, options: CheckOptions = {}): P
   });
   const approved = journals.flatMap((journal) => approvedChanges(journal, "condition"));
   const ofCompliance = minCompliance === undefined ? undefined : judgeCompliance(compliance, minCompliance);
-  const limit = options.limit ?? DEFAULT_VIOLATION_LIMIT;
   const findings = {
     strict,
     compliance,
     tolerated: ofCompliance?.status === "passed",
-    violations: compliance.violations > 0 ? await violatingSpawns(store, options, limit) : [],
+    violations,
     spawns,
     denied: await deniedSpawns(store, options, journals.flatMap(denialsOf)),
     thresholds: [...(ofCompliance ? [ofCompliance] : []), ...(await judgeCalls(store, options, approved))],

@@ -40,6 +40,9 @@ export interface DeniedSpawn extends Spawn {
 
 const SIDES = "parent_agent, parent_tier, agent, tier, verdict, rule";
 const SPAWN = `trace_id, span_id, session_id, start_time, ${SIDES}, parent_tier_origin, tier_origin`;
+const TIME_ORDER = "coalesce(start_time, '-infinity'), trace_id, span_id";
+/** The most that DuckDB's arg_max keeps. */
+const MOST_LISTED = 999_999;
 
 /** An agent answers for the spawns that it makes, as well as for its own. */
 function spawnConditionOf({ agent, ...rest }: Filter): Condition {
@@ -48,30 +51,32 @@ function spawnConditionOf({ agent, ...rest }: Filter): Condition {
   return { sql: `${sql} and $agent in (agent, parent_agent)`, parameters: { ...parameters, agent } };
 }
 
-export function spawnPairs(store: Store, filter: Filter): Promise<SpawnPair[]> {
-  const { sql, parameters } = spawnConditionOf(filter);
-  return store.query<SpawnPair>(
-    `select ${SIDES}, ${IS_TRACED} as is_traced, count(*) as calls
-     from agent_calls
-     where verdict is not null and ${sql}
-     group by all
-     order by calls desc, ${SIDES}, is_traced`,
-    parameters,
-  );
+export interface JudgedSpawns {
+  pairs: SpawnPair[];
+  /** The latest, oldest first. */
+  violations: Spawn[];
 }
 
-/** The latest violations, oldest first. */
-export async function violatingSpawns(store: Store, filter: Filter, limit: number): Promise<Spawn[]> {
+/** Counts and examples come from one reading, so they agree while spans arrive. */
+export async function judgedSpawns(store: Store, filter: Filter, limit = 0): Promise<JudgedSpawns> {
   const { sql, parameters } = spawnConditionOf(filter);
-  const spawns = await store.query<Spawn>(
-    `select ${SPAWN}
-     from agent_calls
-     where verdict = 'violation' and ${sql}
-     order by start_time desc nulls last, trace_id desc, span_id desc
-     limit $limit`,
-    { ...parameters, limit },
+  const listed = Math.min(limit, MOST_LISTED);
+  const isListed = listed > 0 ? "verdict = 'violation'" : "false";
+  const [judged] = await store.query<JudgedSpawns>(
+    `with pairs as materialized (
+       select ${SIDES}, ${IS_TRACED} as is_traced, count(*) as calls,
+         arg_max(struct_pack(${SPAWN}), if(${isListed}, (${TIME_ORDER}), null), ${Math.max(listed, 1)}) filter (${isListed}) as violations
+       from agent_calls
+       where verdict is not null and ${sql}
+       group by all
+     ),
+     latest as (from (select unnest(violations, recursive := true) from pairs) order by (${TIME_ORDER}) desc limit ${listed})
+     select
+       (select coalesce(list(struct_pack(${SIDES}, is_traced, calls) order by calls desc, ${SIDES}, is_traced), []) from pairs) as pairs,
+       (select coalesce(list(latest order by ${TIME_ORDER}), []) from latest) as violations`,
+    parameters,
   );
-  return spawns.reverse();
+  return judged as JudgedSpawns;
 }
 
 /** The spawns that the guard refused and that ran anyway. One that the policy has come to allow is forgiven. */

@@ -45,7 +45,8 @@ const CALL_COLUMNS = "span_id, outcome, error_message, input_tokens, output_toke
 export async function readTrace(store: Store, traceId: string): Promise<TraceSpan[]> {
   // A constant lets DuckDB skip all other traces. The views are read apart, because joined they take twice as long.
   const inTrace = `trace_id = ${sqlText(traceId)}`;
-  const spans = await store.query<Omit<TraceSpan, keyof typeof NO_CALL>>(
+  const spans = await store.queryTrace<Omit<TraceSpan, keyof typeof NO_CALL>>(
+    traceId,
     `select span_id, parent_span_id, name, coalesce(label, name) as label, role, service, start_time,
        (start_ns - min(start_ns) over ()) / 1e6 as offset_ms, duration_ms, outcome, error_message
      from spans
@@ -53,7 +54,9 @@ export async function readTrace(store: Store, traceId: string): Promise<TraceSpa
      order by start_ns nulls last, end_ns nulls last, span_id`,
   );
   const read = async (roles: Role[], query: string): Promise<Call[]> =>
-    spans.some(({ role }) => roles.includes(role)) ? store.query<Call>(query) : [];
+    spans.some(({ role }) => roles.includes(role))
+      ? store.queryTrace<Call>(traceId, `${query} and ${startsWithin(spans)}`)
+      : [];
   const [agents, others] = await Promise.all([
     read(
       ["agent"],
@@ -71,4 +74,10 @@ export async function readTrace(store: Store, traceId: string): Promise<TraceSpa
     const isCopy = span.role === "llm" && !call && others.length > 0;
     return { ...span, ...NO_CALL, ...call, role: isCopy ? "other" : span.role };
   });
+}
+
+/** Files of calls cannot be skipped by trace id, but by time they can. */
+function startsWithin(spans: Pick<TraceSpan, "start_time">[]): string {
+  const [first, last] = [spans[0]?.start_time, spans.at(-1)?.start_time];
+  return first && last ? `start_time between ${sqlText(first)}::timestamp and ${sqlText(last)}::timestamp` : "true";
 }

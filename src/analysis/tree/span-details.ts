@@ -16,7 +16,8 @@ export interface SpanDetailsOptions {
 
 export function spanDetails({ store }: Workspace, { trace_id, span_id }: SpanDetailsOptions): Promise<SpanDetails[]> {
   // Constants let DuckDB skip all other traces.
-  return store.query<SpanDetails>(
+  return store.queryTrace<SpanDetails>(
+    trace_id,
     `select trace_id, span_id, source, status, scope_name, attributes, resource, events, links
      from spans
      where trace_id = ${sqlText(trace_id)} ${span_id === undefined ? "" : `and span_id = ${sqlText(span_id)}`}

@@ -1,5 +1,4 @@
--- One row per span of each trace that is new or outdated.
+-- One row per span of each trace that has a revision waiting.
 select *
 from revisions
 anti join losers using (place)
-anti join (select hash(trace_id) as trace_key from reopened anti join outdated using (version)) using (trace_key)

@@ -14,6 +14,8 @@ select
     agent,
     null::varchar as service,
     null::varchar as echo_of,
-    true as is_counted_late
+    true as is_counted_late,
+    null::ubigint as version,
+    1 as weight
 from internal.records as record
 where record.trace_id is null and len(tools_used) > 1

@@ -18,6 +18,8 @@ select
     agent,
     service,
     echo_of,
-    coalesce(is_counted_late, false) as is_counted_late
+    coalesce(is_counted_late, false) as is_counted_late,
+    version,
+    1 as weight
 from query_table(calls)
 where role in ('agent', 'tool')

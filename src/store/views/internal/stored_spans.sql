@@ -1,11 +1,10 @@
 -- One row per span, retracted ones too: the best revision, compacted or not.
 -- The hot files are listed once, so that a write during the query cannot be seen by only a part of it.
--- Planning the second query costs more than most queries do, so a client that knows it is not needed may say so.
 create view internal.stored_spans as
 from query(if(getvariable('spanloop_has_no_backlog'), $$
     select * exclude (epoch) from internal.cold_spans anti join internal.dead on row_id = dead.id
 $$, $$
-    with hot_spans as not materialized (from internal.hot_spans)
+    with hot_spans as not materialized (from internal.waiting_spans)
     select * exclude (epoch)
     from internal.cold_spans
     anti join (select id from internal.dead union all select row_id from {{beaten}}) as gone on row_id = gone.id

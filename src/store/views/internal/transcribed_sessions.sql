@@ -1,7 +1,8 @@
 -- One row per session whose transcript is stored. Its OTLP and Braintrust spans tell of the same calls, and are left
 -- out by a left join: with an anti join above derived rows, DuckDB cannot plan a user's correlated subquery.
+-- As one list they are estimated to be few, or DuckDB would build its hash table of all the calls.
 create view internal.transcribed_sessions as
-select distinct session_id as echo_of, true as is_transcribed
+select unnest(list(distinct session_id)) as echo_of, true as is_transcribed
 from (
     select session_id from internal.cold_traces where source = 'claude-code'
     union all
