@@ -1,7 +1,6 @@
 // A write is one Parquet file, linked into hot/ under the current epoch. Writers take no lock: a compaction raises the
 // epoch before it lists the files, and a writer that sees the epoch change links its file again under the new one.
-import { rmSync, writeFileSync } from "node:fs";
-import { link } from "node:fs/promises";
+import { linkSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { sum } from "../statistics/summaries.ts";
 import { flushLater, namesIn, readText, replaceFile } from "../system/files.ts";
@@ -64,7 +63,7 @@ export async function commitHotFile(layout: Layout, file: HotFile): Promise<void
   await flushLater(file.path);
   let linkedEpoch: number | undefined;
   for (let epoch = currentEpoch(layout); epoch !== linkedEpoch; epoch = currentEpoch(layout)) {
-    await link(
+    linkSync(
       file.path,
       join(layout.hot, `${padded(epoch)}-${uniqueId()}.${file.bytes}.${file.rules}.${file.kind}.parquet`),
     );

@@ -1,5 +1,6 @@
 import {
   closeSync,
+  fsync,
   fsyncSync,
   linkSync,
   mkdirSync,
@@ -10,8 +11,8 @@ import {
   rmSync,
   writeFileSync,
 } from "node:fs";
-import { open } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
+import { promisify } from "node:util";
 import { codeOf, messageOf, UserError } from "../model/errors.ts";
 
 /** The encoding that a byte order mark announces. Without one, text is UTF-8. */
@@ -74,11 +75,11 @@ export function flush(path: string): void {
 
 /** As `flush`, without holding up the requests that arrive meanwhile. */
 export async function flushLater(path: string): Promise<void> {
-  const handle = await open(path, "r");
+  const descriptor = openSync(path, "r");
   try {
-    await handle.sync();
+    await promisify(fsync)(descriptor);
   } finally {
-    await handle.close();
+    closeSync(descriptor);
   }
 }
 

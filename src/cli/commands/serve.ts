@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
+import { setFlagsFromString } from "node:v8";
 import { spanFoldersOf } from "../../intake/new-files.ts";
 import { serve } from "../../server/serve.ts";
 import type { CommandDefinition } from "../command.ts";
@@ -17,6 +18,9 @@ interface Options {
 }
 
 const MIB = 1024 * 1024;
+
+/** The heap is small and buffers come and go fast, which V8 would answer with four full collections a second. */
+const ROOMY_HEAP = "--heap-growing-percent=300";
 
 /** Fires on Ctrl-C or SIGTERM. A later one ends the process at once, but not the echo that `npm start` forwards. */
 function stopSignal(): AbortSignal {
@@ -53,6 +57,7 @@ export default {
     "SPANLOOP_TOKEN=$(cat token.txt) spanloop serve --host 0.0.0.0",
   ],
   async run({ options }, context) {
+    setFlagsFromString(ROOMY_HEAP);
     const workspace = await context.workspace();
     const { project } = workspace;
     const watch = options.watch === false ? [] : (options.watch ?? spanFoldersOf(project));

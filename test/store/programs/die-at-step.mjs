@@ -8,7 +8,6 @@ for (const [holder, name] of [
   [fs, "renameSync"],
   [fs, "linkSync"],
   [fs, "rmSync"],
-  [fs.promises, "link"],
 ]) {
   const original = holder[name];
   holder[name] = (...args) => {
