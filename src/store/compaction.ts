@@ -19,7 +19,7 @@ const RELABEL_BYTES = 48_000_000;
 
 /** The hot files that compaction has not taken yet. */
 export function backlogOf(layout: Layout, manifest: Manifest | null): (HotFile & { epoch: number })[] {
-  return hotFilesOf(layout).filter(({ epoch }) => epoch > (manifest?.watermark ?? 0));
+  return hotFilesOf(layout, manifest?.watermark);
 }
 
 /** Of a manifest's facts and these hot files together. It is the same before and after they are compacted. */

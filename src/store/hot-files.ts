@@ -1,7 +1,7 @@
 // A write is one Parquet file, linked into hot/ under the current epoch. Writers take no lock: a compaction raises the
 // epoch before it lists the files, and a writer that sees the epoch change links its file again under the new one.
 import { linkSync, rmSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { join, sep } from "node:path";
 import { sum } from "../statistics/summaries.ts";
 import { flushLater, namesIn, readText, replaceFile } from "../system/files.ts";
 import { FACT_COLUMNS, type FactKind } from "./columns.ts";
@@ -23,11 +23,19 @@ const NAME = /^(\d+)-\w+\.(\d+)\.(\w+)\.(spans|runs)\.parquet$/;
 /** A row takes this much in compaction, however little it holds. */
 const ROW_OVERHEAD = 400;
 
-export function hotFilesOf(layout: Layout): (HotFile & { epoch: number })[] {
+export function hotFilesOf(layout: Layout, afterEpoch = 0): (HotFile & { epoch: number })[] {
   return namesIn(layout.hot).flatMap((name) => {
     const [, epoch, bytes, rules = "", kind] = NAME.exec(name) ?? [];
-    return kind
-      ? [{ path: join(layout.hot, name), epoch: Number(epoch), bytes: Number(bytes), rules, kind: kind as FactKind }]
+    return kind && Number(epoch) > afterEpoch
+      ? [
+          {
+            path: `${layout.hot}${sep}${name}`,
+            epoch: Number(epoch),
+            bytes: Number(bytes),
+            rules,
+            kind: kind as FactKind,
+          },
+        ]
       : [];
   });
 }

@@ -1,4 +1,4 @@
-import { readFileSync } from "node:fs";
+import { readFileSync, statSync } from "node:fs";
 import { UserError } from "../model/errors.ts";
 import { isObject, parseJson } from "../model/json.ts";
 import { namesIn, unlessMissing } from "../system/files.ts";
@@ -36,15 +36,22 @@ export function generationsOf(layout: Layout): number[] {
   return namesIn(layout.generations).flatMap((name) => (/^\d+\.json$/.test(name) ? [Number.parseInt(name, 10)] : []));
 }
 
+/** A write asks for the manifest several times, and that of a large store is slow to parse. */
+let lastRead: { stamp: string; manifest: Manifest } | undefined;
+
 /** Null when the generation has been swept away. */
 export function manifestAt(layout: Layout, generation: number): Manifest | null {
   const path = layout.manifestOf(generation);
+  const file = unlessMissing(() => statSync(path));
+  const stamp = `${path} ${file?.ino} ${file?.size} ${file?.ctimeMs}`;
+  if (lastRead?.stamp === stamp) return lastRead.manifest;
   const text = unlessMissing(() => readFileSync(path, "utf8"));
   if (text === null) return null;
   const manifest = parseJson(text);
   if (!isObject(manifest) || !Array.isArray(manifest.files))
     throw new UserError(`${path} is damaged. Restore it, or the whole store, from a backup.`);
-  return manifest as unknown as Manifest;
+  lastRead = { stamp, manifest: manifest as unknown as Manifest };
+  return lastRead.manifest;
 }
 
 /** Null until the first catalog is published. */

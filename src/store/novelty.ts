@@ -43,10 +43,10 @@ export async function tallySpans(session: Session, draft: HotFile): Promise<Tall
   return tally as Tally & { changes: boolean };
 }
 
-/** The keys of a draft of run records that the store does not have. */
-export async function newRunKeys(session: Session, draft: HotFile): Promise<Set<string>> {
-  const rows = await session.query<{ run_key: string }>(`
-    select run_key from ${readParquetSql([draft.path])}
+/** How many different run records of a draft the store does not have. */
+export async function countNewRuns(session: Session, draft: HotFile): Promise<number> {
+  const [row] = await session.query<{ added: number }>(`
+    select count(distinct run_key) as added from ${readParquetSql([draft.path])}
     anti join (select run_key from internal.cold_runs union all select run_key from internal.hot_runs) using (run_key)`);
-  return new Set(rows.map(({ run_key }) => run_key));
+  return row?.added ?? 0;
 }

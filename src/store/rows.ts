@@ -87,7 +87,7 @@ function durationOf(stated: number | null, start: bigint | null, end: bigint | n
   return start !== null && end !== null && end >= start ? Number(end - start) / 1e6 : null;
 }
 
-export function runKeyOf({ run_key, source: _source, created_at: _createdAt, ...content }: RunRecord): string {
+function runKeyOf({ run_key, source: _source, created_at: _createdAt, ...content }: RunRecord): string {
   return run_key ?? digestOf(content, 24);
 }
 

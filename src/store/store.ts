@@ -6,7 +6,6 @@ import type { Project } from "../config/project.ts";
 import { storeExists } from "../config/store-folder.ts";
 import type { Facts } from "../model/facts.ts";
 import { digestOf } from "../model/ids.ts";
-import type { RunRecord } from "../model/run.ts";
 import type { Span } from "../model/span.ts";
 import type { Clock } from "../model/time.ts";
 import { sum } from "../statistics/summaries.ts";
@@ -16,13 +15,12 @@ import type { Database, Session, SqlParameters, Table } from "./duckdb.ts";
 import { type Encoded, encode, rulesOf } from "./encode.ts";
 import { explained, isReadOnlyFault } from "./faults.ts";
 import { NO_BACKLOG, onlyTraceSql } from "./file-views.ts";
-import { commitHotFile, type HotFile } from "./hot-files.ts";
 import { Layout } from "./layout.ts";
 import { currentManifest, type Manifest } from "./manifest.ts";
-import { newRunKeys, type Tally, tallySpans } from "./novelty.ts";
+import { countNewRuns, type Tally, tallySpans } from "./novelty.ts";
 import { confine, openViews, policyJson, runSelect, type SelectOptions } from "./reader.ts";
 import { redact } from "./redact.ts";
-import { RAW_SPAN_SQL, runKeyOf, type StoredSpan, spanOf } from "./rows.ts";
+import { RAW_SPAN_SQL, type StoredSpan, spanOf } from "./rows.ts";
 import { isSmallBacklogOfSpans, Upkeep } from "./upkeep.ts";
 import { WriteQueue } from "./write-queue.ts";
 import { Writer } from "./writer.ts";
@@ -32,7 +30,6 @@ export type { SqlParameters, Tally };
 export interface Addition {
   spans: Tally;
   runs: Tally;
-  newRuns: RunRecord[];
 }
 
 /** The views of one generation under one policy, closed when they are out of date and their last query ends. */
@@ -47,9 +44,8 @@ export class Store {
   private writing?: Promise<{ writer: Writer; upkeep: Upkeep }>;
   private views?: OpenViews;
   private readonly queue = new WriteQueue<Encoded>((pieces) =>
-    this.write((writer, upkeep) => writer.withDrafts(pieces, (files) => this.commit(files, upkeep))),
+    this.write((writer, upkeep) => writer.withDrafts(pieces, (files) => upkeep.commit(files))),
   );
-  private hasWritten = false;
   private queriesOnBacklog = 0;
 
   constructor(
@@ -84,12 +80,10 @@ export class Store {
 
   /** As `append`, but counts what was new, and writes nothing when nothing was. */
   async add(given: Facts): Promise<Addition> {
-    const { spans = [], runs: records = [] } = this.redacted(given);
-    const runs = records.map((run) => ({ ...run, run_key: runKeyOf(run) }));
+    const { spans = [], runs = [] } = this.redacted(given);
     const addition: Addition = {
       spans: { added: 0, updated: 0, known: 0 },
       runs: { added: 0, updated: 0, known: 0 },
-      newRuns: [],
     };
     if (spans.length + runs.length === 0) return addition;
     return this.write((writer, upkeep) =>
@@ -98,16 +92,11 @@ export class Store {
           if (file.kind === "spans") {
             const { changes, ...tally } = await this.read((session) => tallySpans(session, file));
             addition.spans = tally;
-            if (changes) await this.commit([file], upkeep);
+            if (changes) await upkeep.commit([file]);
           } else {
-            const keys = await this.read((session) => newRunKeys(session, file));
-            addition.newRuns = runs.filter(({ run_key }) => keys.delete(run_key));
-            addition.runs = {
-              added: addition.newRuns.length,
-              updated: 0,
-              known: runs.length - addition.newRuns.length,
-            };
-            if (addition.newRuns.length > 0) await this.commit([file], upkeep);
+            const added = await this.read((session) => countNewRuns(session, file));
+            addition.runs = { added, updated: 0, known: runs.length - added };
+            if (added > 0) await upkeep.commit([file]);
           }
         }
         return addition;
@@ -176,7 +165,7 @@ export class Store {
     const [writing, views] = [await this.writing?.catch(() => undefined), this.views];
     this.writing = this.views = undefined;
     await closeIfUnused(views);
-    await writing?.upkeep.finish(this.hasWritten);
+    await writing?.upkeep.finish();
     writing?.writer.close();
   }
 
@@ -266,13 +255,6 @@ export class Store {
 
   private redacted(facts: Facts): Facts {
     return redact(facts, this.project().settings.redact);
-  }
-
-  private async commit(files: HotFile[], upkeep: Upkeep): Promise<void> {
-    await upkeep.beforeWrite();
-    for (const file of files) await commitHotFile(this.layout, file);
-    this.hasWritten = true;
-    upkeep.afterWrite();
   }
 }
 

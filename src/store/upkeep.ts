@@ -5,12 +5,13 @@ import { sum } from "../statistics/summaries.ts";
 import { backlogOf, compact, needsRepair } from "./compaction.ts";
 import { rulesOf } from "./encode.ts";
 import { explained } from "./faults.ts";
+import { commitHotFile, type HotFile } from "./hot-files.ts";
 import type { Layout } from "./layout.ts";
 import { withCompactionLock } from "./lock.ts";
 import { currentManifest } from "./manifest.ts";
 import type { Writer } from "./writer.ts";
 
-/** Every query derives the backlog on the spot, so it is kept small. Sizes are of the rows as text. */
+/** Every query derives the backlog on the spot, so it is kept small. Sizes are those that `HotFile` gives. */
 const BACKLOG = {
   /** Worth compacting when a command ends. */
   noticeable: { files: 16, bytes: 2_000_000 },
@@ -20,8 +21,14 @@ const BACKLOG = {
 };
 const PAUSE_AFTER_FAULT_MS = 10_000;
 
+const currentBacklog = (layout: Layout): HotFile[] => backlogOf(layout, currentManifest(layout));
+
+function reaches(backlog: HotFile[], level: keyof typeof BACKLOG): boolean {
+  return backlog.length >= BACKLOG[level].files || sum(backlog.map(({ bytes }) => bytes)) >= BACKLOG[level].bytes;
+}
+
 export function isSmallBacklogOfSpans(layout: Layout): boolean {
-  const backlog = backlogOf(layout, currentManifest(layout));
+  const backlog = currentBacklog(layout);
   return (
     backlog.some(({ kind }) => kind === "spans") && sum(backlog.map(({ bytes }) => bytes)) < BACKLOG.noticeable.bytes
   );
@@ -30,6 +37,7 @@ export function isSmallBacklogOfSpans(layout: Layout): boolean {
 /** Decides when this process compacts, and holds its writes back while compaction is behind. */
 export class Upkeep {
   private running: Promise<void> | null = null;
+  private hasWritten = false;
   private failedAt = Number.NEGATIVE_INFINITY;
 
   constructor(private readonly writer: Writer) {}
@@ -49,22 +57,20 @@ export class Upkeep {
     if (isNeeded()) await this.exclusively(async () => isNeeded() && compact(this.writer), isNeeded);
   }
 
-  async beforeWrite(): Promise<void> {
-    while (this.backlogIs("full") && this.mayCompact()) await Promise.all([this.compactIfFree(), sleep(20)]);
+  /** Commits hot files once there is room for them, and starts a compaction when one is due. */
+  async commit(files: HotFile[]): Promise<void> {
+    const { layout } = this.writer;
+    while (reaches(currentBacklog(layout), "full") && this.mayCompact())
+      await Promise.all([this.compactIfFree(), sleep(20)]);
+    for (const file of files) await commitHotFile(layout, file);
+    this.hasWritten = true;
+    if (!this.running && reaches(currentBacklog(layout), "due") && this.mayCompact()) void this.compactIfFree();
   }
 
-  afterWrite(): void {
-    if (this.backlogIs("due") && this.mayCompact()) void this.compactIfFree();
-  }
-
-  async finish(hasWritten: boolean): Promise<void> {
+  async finish(): Promise<void> {
     await this.running;
-    if (hasWritten && this.backlogIs("noticeable") && this.mayCompact()) await this.compactIfFree();
-  }
-
-  private backlogIs(level: keyof typeof BACKLOG): boolean {
-    const backlog = backlogOf(this.writer.layout, currentManifest(this.writer.layout));
-    return backlog.length >= BACKLOG[level].files || sum(backlog.map(({ bytes }) => bytes)) >= BACKLOG[level].bytes;
+    if (this.hasWritten && reaches(currentBacklog(this.writer.layout), "noticeable") && this.mayCompact())
+      await this.compactIfFree();
   }
 
   private mayCompact(): boolean {
