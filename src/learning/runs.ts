@@ -2,6 +2,7 @@ import type { Run } from "../model/run.ts";
 import { groupBy } from "../statistics/summaries.ts";
 import type { SqlParameters, Store } from "../store/store.ts";
 import type { Workspace } from "../store/workspace.ts";
+import { sqlText } from "../text/escape.ts";
 import { withoutInjectedText } from "./trust.ts";
 
 /** A run, or an agent call below the top one, which is learned from like a run. */
@@ -13,10 +14,26 @@ export const FINGERPRINT = "(hash(run) >> 11)::double";
 /** Learning holds its runs in memory, so of a larger store it takes the latest. */
 const MOST_LEARNED_FROM = 250_000;
 
-/** The table of the runs and nested agent calls that are learned from. */
-export function learnedFrom(store: Store): string {
-  if (store.workCount() <= MOST_LEARNED_FROM) return "internal.runs_and_calls";
-  return `(from internal.runs_and_calls order by coalesce(timestamp, created_at) desc, run_key limit ${MOST_LEARNED_FROM})`;
+export interface LearnedFrom {
+  /** The table of the runs and nested agent calls. */
+  table: string;
+  /** A condition on `start_time` that the calls among them meet. */
+  isRecent: string;
+}
+
+export async function learnedFrom(store: Store): Promise<LearnedFrom> {
+  if (store.workCount() <= MOST_LEARNED_FROM) return { table: "internal.runs_and_calls", isRecent: "true" };
+  // With the time as a constant, DuckDB reads no older call. Those that echo a session may not count as runs.
+  const [oldest] = await store.query<{ start_time: string }>(
+    `select start_time from internal.cold_agents anti join internal.dead on version = dead.id
+     where echo_of is null and start_time is not null
+     order by start_time desc limit 1 offset ${MOST_LEARNED_FROM}`,
+  );
+  const isRecent = oldest ? `(start_time >= ${sqlText(oldest.start_time)}::timestamp or start_time is null)` : "true";
+  const table = `(
+    with recent as (from internal.actors where ${isRecent})
+    from internal.work_of('recent') order by coalesce(timestamp, created_at) desc, run_key limit ${MOST_LEARNED_FROM})`;
+  return { table, isRecent };
 }
 
 const iso = (column: string): string => `strftime(${column}, '%Y-%m-%dT%H:%M:%S.%gZ') as ${column}`;
@@ -28,12 +45,13 @@ export async function runsAndCalls(
   parameters: SqlParameters = {},
 ): Promise<(RunOrCall & { fingerprint: number })[]> {
   if (!store.exists) return [];
+  const { table } = await learnedFrom(store);
   // One JSON value a row crosses from DuckDB several times faster than thirty columns do.
   const rows = await store.query<{ run: RunOrCall & { fingerprint: number } }>(
     `select to_json(picked) as run
      from (
        select * replace (${iso("timestamp")}, ${iso("created_at")}), ${FINGERPRINT} as fingerprint
-       from ${learnedFrom(store)} as run
+       from ${table} as run
        where ${condition}
      ) as picked
      order by run_key`,

@@ -47,7 +47,7 @@ export async function findRules(workspace: Workspace): Promise<Findings> {
   const failed = (await runsAndCalls(workspace, FAILED)).map(withItsCause);
   if (failed.length === 0) return {};
   const records = groupBy(
-    await workspace.store.query<AgentRecord>(recordsIn(learnedFrom(workspace.store))),
+    await workspace.store.query<AgentRecord>(recordsIn((await learnedFrom(workspace.store)).table)),
     ({ agent }) => agent,
   );
   const proposed = new Set(

@@ -1,3 +1,4 @@
+import { learnedFrom } from "../../learning/runs.ts";
 import { OUTCOME_BASES, type OutcomeBasis } from "../../model/run.ts";
 import { groupBy, sum } from "../../statistics/summaries.ts";
 import type { Workspace } from "../../store/workspace.ts";
@@ -40,6 +41,7 @@ const LATER_STEP_SHARE = 0.95;
 
 export async function attemptsOf({ store }: Workspace, similarRunKeys: string[] = []): Promise<Attempts[]> {
   if (!store.exists) return [];
+  const { table, isRecent } = await learnedFrom(store);
   return store.query<Attempts>(
     `with calls as (
        select
@@ -50,13 +52,14 @@ export async function attemptsOf({ store }: Workspace, similarRunKeys: string[] 
            and lag(coalesce(task_type, task)) over siblings = coalesce(task_type, task)
            and lag(start_time + (end_time - start_time) / 2) over siblings <= start_time as takes_over
        from agent_calls
+       where ${isRecent}
        window siblings as (partition by trace_id, parent_agent_span_id order by start_time, end_time)
      ),
      judged as (
        select
          run.*, call.parent_agent,
          avg((takes_over is true)::int) over (partition by run.agent) >= ${LATER_STEP_SHARE} as is_later_step
-       from internal.runs_and_calls as run
+       from ${table} as run
        left join calls as call on run.trace_id = call.trace_id and run.span_id = call.span_id
        where run.agent is not null and run.outcome <> 'unknown'
      )

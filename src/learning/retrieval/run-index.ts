@@ -40,8 +40,9 @@ async function recentPart(workspace: Workspace, meta: PartMeta, base: IndexPart)
   const { rules, version, base: keptBase } = kept?.meta ?? {};
   if (rules === meta.rules && version === meta.version && keptBase?.id === base.meta.id) return kept;
   kept?.close();
+  const { table } = await learnedFrom(workspace.store);
   const [row] = await workspace.store.query<{ fingerprints: number[] | null }>(
-    `select list(${FINGERPRINT}) as fingerprints from ${learnedFrom(workspace.store)} as run`,
+    `select list(${FINGERPRINT}) as fingerprints from ${table} as run`,
   );
   const added = new Set(row?.fingerprints);
   const dropped: number[] = [];

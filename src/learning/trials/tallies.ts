@@ -1,11 +1,10 @@
 import { statSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { parseJson, toJson } from "../../model/json.ts";
 import type { OutcomeBasis } from "../../model/run.ts";
 import { sum } from "../../statistics/summaries.ts";
 import type { Workspace } from "../../store/workspace.ts";
-import { namesIn, readText } from "../../system/files.ts";
-import { cachePath, keepInCache } from "../cache.ts";
+import { namesIn } from "../../system/files.ts";
+import { cached } from "../cache.ts";
 import type { Draw } from "./draws.ts";
 
 /** The runs that had the same draw, and how they ended. */
@@ -63,11 +62,5 @@ export async function trialTallies(workspace: Workspace): Promise<Tally[]> {
   const drawnBytes = sum(namesIn(folder).map((name) => statSync(join(folder, name)).size));
   if (drawnBytes === 0) return [];
   const version = `${store.version()} ${drawnBytes}`;
-  const cached = parseJson(readText(cachePath(workspace, CACHE_NAME)) ?? "") as
-    | { version: string; tallies: Tally[] }
-    | undefined;
-  if (cached?.version === version) return cached.tallies;
-  const tallies = await store.query<Tally>(TALLIES);
-  keepInCache(workspace, CACHE_NAME, toJson({ version, tallies }));
-  return tallies;
+  return (await cached(workspace, CACHE_NAME, version, () => store.query<Tally>(TALLIES))).found;
 }

@@ -1,5 +1,5 @@
--- One row per run or nested agent call that a trace shows, in the shape of a run.
-create view internal.traced_work as
+-- One row per run or nested agent call in a table of actors, in the shape of a run.
+create macro internal.traced_work_of(chosen_actors) as table
 with stated as (
     select
         *,
@@ -7,7 +7,7 @@ with stated as (
             "id": "varchar", "task_id": "varchar", "outcome": "varchar", "outcome_basis": "varchar", "tags": ["varchar"],
             "files_touched": ["varchar"], "tests_passed": "boolean", "lint_passed": "boolean", "metadata": "json"
         }') as said
-    from internal.actors
+    from query_table(chosen_actors)
 )
 select
     trace_id || '/' || span_id as run_key,
