@@ -12,7 +12,7 @@ export type RunOrCall = Run & { is_nested: boolean };
 export const FINGERPRINT = "(hash(run) >> 11)::double";
 
 /** Learning holds its runs in memory, so of a larger store it takes the latest. */
-const MOST_LEARNED_FROM = 250_000;
+export const MOST_LEARNED_FROM = 250_000;
 
 export interface LearnedFrom {
   /** The table of the runs and nested agent calls. */

@@ -4,10 +4,10 @@ import type { Span } from "../model/span.ts";
 import { groupBy, sum } from "../statistics/summaries.ts";
 import { type Contents, isPublished, publish } from "./catalog.ts";
 import { encode, rulesOf } from "./encode.ts";
-import { fold } from "./fold.ts";
+import { type FactFile, fold } from "./fold.ts";
 import { closeEpoch, type HotFile, hotFilesOf } from "./hot-files.ts";
-import { type Layout, readParquetSql } from "./layout.ts";
-import { type ColdFile, currentManifest, type Manifest } from "./manifest.ts";
+import { type Layout, readParquetSql, uniqueId } from "./layout.ts";
+import { type ColdFile, coldFactPaths, currentManifest, type Manifest } from "./manifest.ts";
 import { mergeSmallFiles } from "./merge.ts";
 import { RAW_SPAN_SQL, type StoredSpan, spanOf } from "./rows.ts";
 import { sweep } from "./sweep.ts";
@@ -52,7 +52,14 @@ export async function compact(writer: Writer): Promise<Manifest> {
   const rules = rulesOf(writer.project());
   let manifest = currentManifest(layout);
   if (!manifest || needsRepair(layout, manifest, rules) || backlogOf(layout, manifest).length > 0) {
-    manifest = await publish(database, layout, manifest, await compactedContents(writer, manifest, rules));
+    try {
+      manifest = await publish(database, layout, manifest, await compactedContents(writer, manifest, rules));
+    } catch (error) {
+      // What it wrote so far would stay on a disk that may be full already.
+      const current = currentManifest(layout);
+      if (current) await sweep(database, layout, current).catch(() => {});
+      throw error;
+    }
   }
   await sweep(database, layout, manifest);
   return manifest;
@@ -62,7 +69,7 @@ async function compactedContents(writer: Writer, manifest: Manifest | null, rule
   const { layout } = writer;
   const watermark = closeEpoch(layout);
   const hot = backlogOf(layout, manifest).filter(({ epoch }) => epoch <= watermark);
-  let files = manifest?.files ?? [];
+  let files = manifest?.files ?? (await recover(writer, watermark));
   if (manifest && manifest.rules !== rules) files = await rederive(writer, files, watermark);
 
   const stale = hot.filter((file) => isStale(file, rules));
@@ -74,7 +81,12 @@ async function compactedContents(writer: Writer, manifest: Manifest | null, rule
   );
   for (const batch of evenBatches(hot.filter((file) => !stale.includes(file))))
     files = await foldAndMerge(writer, files, batch, watermark);
-  return { watermark, files, fingerprint: fingerprintOf(manifest, hot), rules };
+  return {
+    watermark,
+    files,
+    fingerprint: manifest || files.length === 0 ? fingerprintOf(manifest, hot) : uniqueId(),
+    rules,
+  };
 }
 
 /** As few as FOLD_BYTES allows, and of one size: a small remainder would make files that must be merged later. */
@@ -89,7 +101,7 @@ function evenBatches(hot: HotFile[]): HotFile[][] {
   return [...groupBy(hot, batchOf).values()];
 }
 
-async function foldAndMerge(writer: Writer, cold: ColdFile[], hot: HotFile[], epoch: number): Promise<ColdFile[]> {
+async function foldAndMerge(writer: Writer, cold: ColdFile[], hot: FactFile[], epoch: number): Promise<ColdFile[]> {
   return mergeSmallFiles(writer, await writer.frugally((database) => fold(database, writer.layout, cold, hot, epoch)));
 }
 
@@ -102,6 +114,14 @@ export function rederive(writer: Writer, files: ColdFile[], epoch: number): Prom
     paths,
     epoch,
   );
+}
+
+/** Without a manifest, every file of facts counts, or the sweep would delete it. What two of them hold is kept once. */
+async function recover(writer: Writer, epoch: number): Promise<ColdFile[]> {
+  const [spans, runs] = [coldFactPaths(writer.layout, "spans"), coldFactPaths(writer.layout, "runs")];
+  let files = await foldRawSpans(writer, [], spans, epoch);
+  for (const path of runs) files = await foldAndMerge(writer, files, [{ path, kind: "runs" }], epoch);
+  return files;
 }
 
 async function foldRawSpans(writer: Writer, cold: ColdFile[], paths: string[], epoch: number): Promise<ColdFile[]> {

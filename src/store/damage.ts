@@ -8,8 +8,9 @@ import { Database } from "./duckdb.ts";
 import { rulesOf } from "./encode.ts";
 import { currentEpoch } from "./hot-files.ts";
 import { type Layout, readParquetSql, uniqueId } from "./layout.ts";
-import { currentManifest } from "./manifest.ts";
+import { coldFactPaths, currentManifest, DamagedManifest, generationsOf, type Manifest } from "./manifest.ts";
 import type { Store } from "./store.ts";
+import { removeGeneration } from "./sweep.ts";
 
 export interface Damage {
   path: string;
@@ -21,16 +22,23 @@ export interface Damage {
 /** Reads every file that the store's answers rest on, and names those that are not as they were written. */
 export async function findDamage({ layout, exists }: Store): Promise<Damage[]> {
   for (;;) {
-    const manifest = exists ? currentManifest(layout) : null;
-    const damage = await damageIn(layout);
+    const generation = generationsOf(layout).at(-1);
+    const { damage } = exists ? await inspect(layout) : { damage: [] };
     // A compaction may have taken files away meanwhile.
-    if (damage.length === 0 || currentManifest(layout)?.generation === manifest?.generation) return damage;
+    if (damage.length === 0 || generationsOf(layout).at(-1) === generation) return damage;
   }
 }
 
-async function damageIn(layout: Layout): Promise<Damage[]> {
-  const manifest = currentManifest(layout);
+/** The manifest is null when it is damaged or missing. */
+async function inspect(layout: Layout): Promise<{ manifest: Manifest | null; damage: Damage[] }> {
   const damage: Damage[] = [];
+  let manifest: Manifest | null = null;
+  try {
+    manifest = currentManifest(layout);
+  } catch (error) {
+    if (!(error instanceof DamagedManifest)) throw error;
+    damage.push({ path: error.path, cause: "it is no list of files", holds_facts: false });
+  }
   for (const { kind, name, sha256 } of manifest?.files ?? []) {
     const path = join(layout.cold, name);
     const cause = !existsSync(path)
@@ -38,32 +46,36 @@ async function damageIn(layout: Layout): Promise<Damage[]> {
       : (await checksumOf(path)) !== sha256 && "its content has changed";
     if (cause) damage.push({ path, cause, holds_facts: kind === "spans" || kind === "runs" });
   }
+  const unlisted = manifest ? [] : [...coldFactPaths(layout, "spans"), ...coldFactPaths(layout, "runs")];
   const database = await Database.open();
-  for (const { path } of backlogOf(layout, manifest)) {
+  for (const path of [...unlisted, ...backlogOf(layout, manifest).map((file) => file.path)]) {
     await database.run(`select max(hash(columns(*))) from ${readParquetSql([path])}`).catch(() => {
       damage.push({ path, cause: "it cannot be read", holds_facts: true });
     });
   }
   database.close();
-  return damage;
+  return { manifest, damage };
 }
 
 /** Moves damaged files to damaged/ in the store, and derives everything again from the facts that are left. */
 export async function setDamageAside(store: Store): Promise<Damage[]> {
-  let damage: Damage[] = [];
-  if (!store.exists) return damage;
+  let found: Damage[] = [];
+  if (!store.exists) return found;
   await store.write(
     (writer, upkeep) =>
       upkeep.exclusively(async () => {
         const { database, layout } = writer;
-        damage = await damageIn(layout);
-        const manifest = currentManifest(layout);
+        const { manifest, damage } = await inspect(layout);
+        found = damage;
         const folder = join(layout.root, "damaged");
-        for (const { path } of damage.filter((found) => existsSync(found.path))) {
+        for (const { path } of damage.filter((file) => existsSync(file.path))) {
           mkdirSync(folder, { recursive: true });
-          // A cold file stays until a manifest without it is published.
-          (path.startsWith(layout.cold) ? linkIfAbsent : renameSync)(path, join(folder, basename(path)));
+          // A file that the manifest rests on stays until another manifest takes its place.
+          const stays = path.startsWith(manifest ? layout.cold : layout.generations);
+          (stays ? linkIfAbsent : renameSync)(path, join(folder, basename(path)));
         }
+        // Oldest first, so that an outdated manifest is never the newest.
+        if (!manifest) for (const generation of generationsOf(layout)) removeGeneration(layout, generation);
         const sound = manifest?.files.filter(({ name }) => !damage.some(({ path }) => basename(path) === name)) ?? [];
         if (manifest && sound.length < manifest.files.length) {
           const files = await rederive(writer, sound, currentEpoch(layout));
@@ -78,5 +90,5 @@ export async function setDamageAside(store: Store): Promise<Damage[]> {
       }),
     { repair: false },
   );
-  return damage;
+  return found;
 }

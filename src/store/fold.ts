@@ -6,6 +6,8 @@ import { type Layout, readParquetSql } from "./layout.ts";
 import { COLD_KINDS, type ColdFile } from "./manifest.ts";
 import { type SqlFile, STEP_MACROS, stepSql, stepsFor, viewStatements } from "./sql-files.ts";
 
+export type FactFile = Pick<HotFile, "path" | "kind">;
+
 /** The steps name the wider table first. DuckDB's estimates of their sizes would often have it build on that side. */
 const JOIN_AS_WRITTEN = "set disabled_optimizers = 'join_order,build_side_probe_side'";
 
@@ -18,7 +20,7 @@ export async function fold(
   database: Database,
   layout: Layout,
   cold: ColdFile[],
-  hot: HotFile[],
+  hot: FactFile[],
   epoch: number,
 ): Promise<ColdFile[]> {
   const write = (queries: ColdQueries, preparation: string[] = []): Promise<ColdFile[]> =>
@@ -59,7 +61,7 @@ function stepStatement({ name, sql, isInline }: SqlFile): string {
 }
 
 /** Of the view hot_spans or hot_runs, unless there is no such file. */
-function hotViewStatement(kind: HotFile["kind"], hot: HotFile[]): string | null {
+function hotViewStatement(kind: HotFile["kind"], hot: FactFile[]): string | null {
   const paths = hot.filter((file) => file.kind === kind).map(({ path }) => path);
   return paths.length === 0 ? null : `create view hot_${kind} as ${hotRowsSql(readParquetSql(paths, WITH_PLACES))}`;
 }

@@ -1,4 +1,5 @@
 import { readFileSync, statSync } from "node:fs";
+import { join } from "node:path";
 import { UserError } from "../model/errors.ts";
 import { isObject, parseJson } from "../model/json.ts";
 import { namesIn, unlessMissing } from "../system/files.ts";
@@ -32,6 +33,12 @@ export interface Manifest {
   root: string;
 }
 
+export class DamagedManifest extends UserError {
+  constructor(readonly path: string) {
+    super(`${path} is damaged. \`spanloop doctor --fix\` makes it again from the stored spans and runs.`);
+  }
+}
+
 export function generationsOf(layout: Layout): number[] {
   return namesIn(layout.generations).flatMap((name) => (/^\d+\.json$/.test(name) ? [Number.parseInt(name, 10)] : []));
 }
@@ -48,8 +55,7 @@ export function manifestAt(layout: Layout, generation: number): Manifest | null 
   const text = unlessMissing(() => readFileSync(path, "utf8"));
   if (text === null) return null;
   const manifest = parseJson(text);
-  if (!isObject(manifest) || !Array.isArray(manifest.files))
-    throw new UserError(`${path} is damaged. Restore it, or the whole store, from a backup.`);
+  if (!isObject(manifest) || !Array.isArray(manifest.files)) throw new DamagedManifest(path);
   lastRead = { stamp, manifest: manifest as unknown as Manifest };
   return lastRead.manifest;
 }
@@ -61,6 +67,11 @@ export function currentManifest(layout: Layout): Manifest | null {
     const manifest = newest === undefined ? null : manifestAt(layout, newest);
     if (manifest || newest === undefined) return manifest;
   }
+}
+
+/** The files of spans and runs in cold/, whether or not a manifest lists them. */
+export function coldFactPaths(layout: Layout, kind: "spans" | "runs"): string[] {
+  return namesIn(layout.cold).flatMap((name) => (name.endsWith(`.${kind}.parquet`) ? join(layout.cold, name) : []));
 }
 
 /** The column by which the dead list names a row of each kind. */

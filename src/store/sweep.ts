@@ -8,7 +8,7 @@ import type { Database } from "./duckdb.ts";
 import { hotFilesOf } from "./hot-files.ts";
 import type { Layout } from "./layout.ts";
 import { whileExclusive } from "./lock.ts";
-import { generationsOf, type Manifest, manifestAt } from "./manifest.ts";
+import { DamagedManifest, generationsOf, type Manifest, manifestAt } from "./manifest.ts";
 
 /** A client may have opened the file of a catalog that was just replaced, and not yet locked it. */
 export const GRACE_MS = 2000;
@@ -26,7 +26,7 @@ export async function sweep(database: Database, layout: Layout, current: Manifes
   for (const generation of generationsOf(layout)
     .filter((number) => number < current.generation)
     .reverse()) {
-    const manifest = manifestAt(layout, generation);
+    const manifest = manifestIfSound(layout, generation);
     const pinned = hot.filter(({ epoch }) => epoch > (manifest?.watermark ?? 0) && epoch <= current.watermark);
     const isAffordable =
       pinned.length <= PINNED_LIMITS.files && sum(pinned.map(({ bytes }) => bytes)) <= PINNED_LIMITS.bytes;
@@ -37,10 +37,7 @@ export async function sweep(database: Database, layout: Layout, current: Manifes
     ) {
       kept.push(manifest);
       successor = generation;
-    } else {
-      for (const path of [layout.sentinelOf(generation), layout.catalogOf(generation), layout.manifestOf(generation)])
-        rmSync(path, { force: true });
-    }
+    } else removeGeneration(layout, generation);
   }
 
   const watermark = Math.min(...kept.map((manifest) => manifest.watermark));
@@ -53,6 +50,20 @@ export async function sweep(database: Database, layout: Layout, current: Manifes
     const age = ageOf(path);
     if (age > DAY_MS || (age > 60_000 && !isRunning(Number.parseInt(name, 10))))
       rmSync(path, { force: true, recursive: true });
+  }
+}
+
+export function removeGeneration(layout: Layout, generation: number): void {
+  for (const path of [layout.sentinelOf(generation), layout.catalogOf(generation), layout.manifestOf(generation)])
+    rmSync(path, { force: true });
+}
+
+function manifestIfSound(layout: Layout, generation: number): Manifest | null {
+  try {
+    return manifestAt(layout, generation);
+  } catch (error) {
+    if (error instanceof DamagedManifest) return null;
+    throw error;
   }
 }
 

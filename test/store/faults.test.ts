@@ -1,14 +1,25 @@
-import { execFileSync } from "node:child_process";
-import { readdirSync, readFileSync, truncateSync, utimesSync, writeFileSync } from "node:fs";
+import { execFileSync, spawnSync } from "node:child_process";
+import {
+  copyFileSync,
+  existsSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  truncateSync,
+  utimesSync,
+  writeFileSync,
+} from "node:fs";
+import { createRequire } from "node:module";
+import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { findDamage, setDamageAside } from "../../src/store/damage.ts";
 import { runProgram } from "../../src/system/run-program.ts";
 import { CLI } from "../support/cli.ts";
-import { agent, span, tool, workspaceWith } from "../support/facts.ts";
+import { agent, run, span, tool, workspaceWith } from "../support/facts.ts";
 import { otlpRequest, otlpSpan } from "../support/otlp.ts";
-import { writeFiles } from "../support/scratch.ts";
+import { scratch, writeFiles } from "../support/scratch.ts";
 import { openShell } from "./shell.ts";
 
 const COUNT = "select count(*) as spans from spans";
@@ -73,6 +84,31 @@ describe("a store that cannot be written", () => {
     expect(await store.query(COUNT)).toEqual([{ spans: 2001 }]);
   });
 
+  // Mounting takes a user namespace, which only Linux has, and not every machine allows.
+  const onSmallDisk = ["unshare", "-rm", "sh", "-c", 'mount -t tmpfs -o size=10m disk "$0" && cd "$0" && exec "$@"'];
+  const canMount = spawnSync(onSmallDisk[0], [...onSmallDisk.slice(1), tmpdir(), "true"]).status === 0;
+
+  test.runIf(canMount)(
+    "on a disk that fills up, serve refuses, all acknowledged is read, and it goes on later",
+    async () => {
+      const program = fileURLToPath(new URL("programs/fill-disk.ts", import.meta.url));
+      const tsx = createRequire(import.meta.url).resolve("tsx");
+      const { stdout, stderr, code } = await runProgram([
+        ...onSmallDisk,
+        scratch(),
+        process.execPath,
+        "--import",
+        tsx,
+        program,
+      ]);
+      expect(code, stderr).toBe(0);
+      const { acknowledged, batch, whileFull, later } = JSON.parse(stdout);
+      expect(acknowledged).toBeGreaterThan(0);
+      expect(whileFull).toEqual({ status: 503, message: expect.stringMatching(/is full/), stored: acknowledged });
+      expect(later).toEqual({ status: 200, stored: acknowledged + batch });
+    },
+  );
+
   test("a read-only folder refuses writes in plain words and still answers, also under other settings", async () => {
     const workspace = await workspaceWith([span("old")], { "big.json": request });
     await workspace.close();
@@ -125,6 +161,15 @@ describe("a damaged segment", () => {
     expect(await agents(store)).toEqual(["first", "second"]);
   });
 
+  test("a compaction that fails leaves none of its files", async () => {
+    const { store, calls } = await twoSegments();
+    truncateSync(calls, 100);
+    await store.append({ spans: [tool("late", { trace: "1", parent: "first" })] });
+    const before = filesIn(store, "cold");
+    await expect(store.compact()).rejects.toThrow(`${calls} is damaged`);
+    expect([filesIn(store, "cold"), filesIn(store, "tmp")]).toEqual([before, []]);
+  });
+
   test("a damaged hot file stops no write", async () => {
     const { store } = await workspaceWith([agent("lost")]);
     const [hot] = filesIn(store, "hot", "spans");
@@ -132,6 +177,47 @@ describe("a damaged segment", () => {
     await store.append({ spans: [agent("kept")] });
     expect(await setDamageAside(store)).toMatchObject([{ path: hot }]);
     expect(await agents(store)).toEqual(["kept"]);
+  });
+});
+
+describe("the list of the store's files", () => {
+  /** With a beaten revision, a record that two cold files hold, and a span that waits for compaction. */
+  async function filledStore() {
+    const { store } = await workspaceWith([agent("first", { status: "error" }), run("r")]);
+    await store.compact();
+    await store.append({ spans: [agent("first", { ms: 20 })] });
+    await store.compact();
+    const [records] = filesIn(store, "cold", "runs");
+    copyFileSync(records, records.replace(/\w+\.runs/, "merged.runs"));
+    await store.append({ spans: [agent("second", { trace: "2" })] });
+    return store;
+  }
+  const RUNS = "select coalesce(agent, id) as name, outcome from runs order by 1";
+  const WHOLE = ["first", "r", "second"].map((name) => ({ name, outcome: "success" }));
+
+  test("damaged, it is named, and made again with nothing lost or doubled", async () => {
+    const store = await filledStore();
+    const manifest = filesIn(store, "gen", ".json").at(-1);
+    truncateSync(manifest, 30);
+    await expect(store.query(RUNS)).rejects.toThrow(`${manifest} is damaged`);
+    expect(await findDamage(store)).toMatchObject([{ path: manifest, holds_facts: false }]);
+    await setDamageAside(store);
+    expect([await store.query(RUNS), await findDamage(store)]).toEqual([WHOLE, []]);
+  });
+
+  test("deleted, it is made again by the next command", async () => {
+    const store = await filledStore();
+    await store.close();
+    rmSync(join(store.path, "gen"), { recursive: true });
+    expect(await store.query(RUNS)).toEqual(WHOLE);
+  });
+
+  test("an outdated one that is damaged stops no compaction", async () => {
+    const store = await filledStore();
+    const [oldest] = filesIn(store, "gen", ".json");
+    truncateSync(oldest, 30);
+    await store.compact();
+    expect([await store.query(RUNS), existsSync(oldest)]).toEqual([WHOLE, false]);
   });
 });
 

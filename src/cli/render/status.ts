@@ -1,4 +1,5 @@
 import type { Analysis } from "../../learning/analyze.ts";
+import { MOST_LEARNED_FROM } from "../../learning/runs.ts";
 import { describeFeature } from "../../learning/signals/wording.ts";
 import type { Status } from "../../learning/status.ts";
 import { oneLine } from "../../text/escape.ts";
@@ -83,7 +84,11 @@ function countsLine(
   const caveat = bases.some(({ name }) => name !== "declared")
     ? `\n${paint("dim", `Outcomes: ${known.join(", ")}`)}`
     : "";
-  return `${paint("bold", plural(total_runs, "run") + rate)} (${counts.join(", ")})${calls}${caveat}`;
+  const cut =
+    total_runs + nested >= MOST_LEARNED_FROM
+      ? `\n${paint("dim", "These are the latest. `stats` and the views cover all.")}`
+      : "";
+  return `${paint("bold", plural(total_runs, "run") + rate)} (${counts.join(", ")})${calls}${cut}${caveat}`;
 }
 
 function titleOf(title: string, count: number, shown: number): string {

@@ -254,3 +254,18 @@ describe("damaged input gives spans or a MalformedError, and nothing else", () =
     expect(new Set(results)).toEqual(new Set([true, false]));
   });
 });
+
+test("words that differ in one byte, or only in length, are never taken for each other", () => {
+  const words = Array.from({ length: 70 }, (_, length) => [
+    "a".repeat(length),
+    ...Array.from({ length }, (_, place) =>
+      [..."bé"].map((odd) => "a".repeat(place) + odd + "a".repeat(length - place - 1)),
+    ),
+  ]).flat(2);
+  const request = otlpRequest(
+    otlpSpan(1, { attributes: words.map((word) => ({ key: word, value: { stringValue: word } })) }),
+  );
+  // The second time, the table of words is full of them.
+  for (const _ of [1, 2])
+    expect(fromProtobuf(request).spans[0].attributes).toEqual(Object.fromEntries(words.map((word) => [word, word])));
+});
