@@ -6,7 +6,7 @@ import { median, ratios, spread, times } from "./support/measure.ts";
 import { startMlflow } from "./support/mlflow.ts";
 import { startPeer, temporaryFolder } from "./support/receivers.ts";
 
-const TURNS = 3;
+const TURNS = 5;
 const MLFLOW_REQUESTS = 10;
 
 async function compare(title: string, load: Load, requests: number, withMlflow: boolean): Promise<string> {

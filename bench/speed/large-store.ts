@@ -10,6 +10,7 @@ import { inTurns, ratios, spanloop, spread } from "./support/measure.ts";
 import { send, startSpanloop, temporaryFolder } from "./support/receivers.ts";
 
 const SPANS = Number(process.env.SPANLOOP_BENCH_SPANS ?? 10_000_000);
+const TASK = "fix the login";
 const [SMALL_REQUESTS, TIMED_REQUESTS, FRESH_REQUESTS, LATE_TRACES] = [195, 500, 31, 200];
 
 /** Leaves 16,000 spans of new traces, and one late span for each of the newest compacted traces, waiting for compaction. */
@@ -63,6 +64,16 @@ export default async function largeStore(): Promise<string> {
     largeTree: () => spanloop(large, "tree", largeTrace),
     smallTree: () => spanloop(small, "tree", smallTrace),
   });
+  const firstQuery = spanloop(large, "query", TASK).ms;
+  const advice = inTurns(
+    {
+      route: () => spanloop(large, "route", TASK),
+      query: () => spanloop(large, "query", TASK),
+      write: () => spanloop(large, "exec", "--agent", "coder", "--", "true"),
+      queryAfterWrite: () => spanloop(large, "query", TASK),
+    },
+    3,
+  );
 
   const rows = [
     ["Filling it through `serve`, spans a second", integer(filling.rate), "", ""],
@@ -86,6 +97,14 @@ export default async function largeStore(): Promise<string> {
       `at 100,000 spans: ${spread(ms.smallTree, duration)}`,
       ratios(ms.largeTree, ms.smallTree),
     ],
+    ["`query`, building its index", duration(firstQuery), "", ""],
+    [
+      "`query`, the first after a write",
+      spread(advice.queryAfterWrite, duration),
+      `with no write: ${spread(advice.query, duration)}`,
+      "",
+    ],
+    ["`route`", spread(advice.route, duration), "", ""],
   ];
   return `### A store of ${integer(SPANS)} spans\n\n${markdownTable(["Measure", "Result", "Beside it", "Ratio"], rows)}`;
 }

@@ -21,18 +21,18 @@ export interface LearnedFrom {
   isRecent: string;
 }
 
-export async function learnedFrom(store: Store): Promise<LearnedFrom> {
-  if (store.workCount() <= MOST_LEARNED_FROM) return { table: "internal.runs_and_calls", isRecent: "true" };
+export async function learnedFrom(store: Store, most = MOST_LEARNED_FROM): Promise<LearnedFrom> {
+  if (store.workCount() <= most) return { table: "internal.runs_and_calls", isRecent: "true" };
   // With the time as a constant, DuckDB reads no older call. Those that echo a session may not count as runs.
   const [oldest] = await store.query<{ start_time: string }>(
     `select start_time from internal.cold_agents anti join internal.dead on version = dead.id
      where echo_of is null and start_time is not null
-     order by start_time desc limit 1 offset ${MOST_LEARNED_FROM}`,
+     order by start_time desc limit 1 offset ${most}`,
   );
   const isRecent = oldest ? `(start_time >= ${sqlText(oldest.start_time)}::timestamp or start_time is null)` : "true";
   const table = `(
     with recent as (from internal.actors where ${isRecent})
-    from internal.work_of('recent') order by coalesce(timestamp, created_at) desc, run_key limit ${MOST_LEARNED_FROM})`;
+    from internal.work_of('recent') order by coalesce(timestamp, created_at) desc, run_key limit ${most})`;
   return { table, isRecent };
 }
 

@@ -18,9 +18,9 @@ export async function tallySpans(session: Session, draft: HotFile): Promise<Tall
     with given as (select ${columns} from ${readParquetSql([draft.path])}),
     epochs as (select distinct unnest(span_epochs) as epoch from internal.cold_traces semi join given using (trace_id)),
     stored as (
-      select ${columns} from internal.cold_spans semi join epochs using (epoch) semi join given using (trace_id)
+      select ${columns} from internal.cold_spans semi join epochs using (epoch) semi join given using (trace_id, span_id)
       union all
-      select ${columns} from internal.hot_spans semi join given using (trace_id)
+      select ${columns} from internal.hot_spans semi join given using (trace_id, span_id)
     ),
     best as (
       select is_given, trace_id, span_id, max(${RANK}) as rank, arg_max(digest, ${RANK}) as digest,

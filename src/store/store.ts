@@ -99,6 +99,8 @@ export class Store {
             if (added > 0) await upkeep.commit([file]);
           }
         }
+        // Reading on beside a compaction would save little time, and the memory of the two would add up.
+        await upkeep.idle();
         return addition;
       }),
     );

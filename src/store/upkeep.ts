@@ -67,8 +67,12 @@ export class Upkeep {
     if (!this.running && reaches(currentBacklog(layout), "due") && this.mayCompact()) void this.compactIfFree();
   }
 
-  async finish(): Promise<void> {
+  async idle(): Promise<void> {
     await this.running;
+  }
+
+  async finish(): Promise<void> {
+    await this.idle();
     if (this.hasWritten && reaches(currentBacklog(this.writer.layout), "noticeable") && this.mayCompact())
       await this.compactIfFree();
   }

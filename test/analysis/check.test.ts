@@ -36,6 +36,20 @@ test("violations are tolerated down to a stated compliance, and all are counted 
   expect(CHECK_FORMATS.text(report)).toContain("1 earlier violation not listed");
 });
 
+test("the latest violations are listed, oldest first, whichever agents made them", async () => {
+  const under = (name, at) =>
+    agent(name, { id: `${at}`, parent: "top", at, attributes: { "agent.tier": "strategic" } });
+  const timeless = { ...under("a", 0), start_ns: null };
+  const top = agent("top", { attributes: { "agent.tier": "operational" } });
+  const workspace = await workspaceWith([top, timeless, under("a", 4), under("b", 1), under("b", 3), under("a", 2)]);
+  const listed = async (limit) => (await check(workspace, { limit })).violations.map(({ span_id }) => span_id);
+  expect([await listed(0), await listed(3), await listed(2_000_000)]).toEqual([
+    [],
+    ["2", "3", "4"],
+    ["0", "1", "2", "3", "4"],
+  ]);
+});
+
 test("an agent answers for the spawns that it makes", async () => {
   const workspace = await workspaceWith(team(), tiered);
   expect((await check(workspace, { agent: "boss" })).status).toBe("failed");

@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { Stage } from "../../src/model/span.ts";
 import { seededRandom, shuffled } from "../../src/statistics/random.ts";
+import { onlyTraceSql } from "../../src/store/file-views.ts";
 import { agent, llm, span, tool } from "../support/facts.ts";
 import { scratchWorkspace, writeFiles } from "../support/scratch.ts";
 import { expectedViews, VIEW_QUERIES } from "./oracle.ts";
@@ -66,6 +67,14 @@ async function expectOracle(store, sent, tiers) {
     expect(byKey(await store.read((session) => session.query(sql))), view).toEqual(byKey(expected[view]));
 }
 
+async function expectSameForOneTrace(store, trace) {
+  for (const view of ["spans", "traces", "agent_calls", "tool_calls"]) {
+    const sql = `from ${view} where trace_id = '${trace}' order by all`;
+    const read = (preamble) => store.read((session) => session.query(`${preamble}; ${sql}`));
+    expect(await read(onlyTraceSql(trace)), view).toEqual(await read(""));
+  }
+}
+
 const SEEDS = Array.from({ length: Number(process.env.SPANLOOP_TEST_SEEDS ?? 3) }, (_, seed) => seed + 1);
 
 test.each(SEEDS)(
@@ -84,6 +93,7 @@ test.each(SEEDS)(
       sent.push(...batch);
       await store[random() < 0.5 ? "append" : "add"]({ spans: batch });
       if (left <= 2) await expectOracle(store, sent, tiers);
+      if (left === 1) await expectSameForOneTrace(store, batch[0].trace_id);
       if (seed === 1 || random() < 0.6) await store.compact();
     }
     await store.compact();

@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { learnedFrom } from "../../src/learning/runs.ts";
 import { agent, llm, run, span, tool, workspaceWith } from "../support/facts.ts";
 
 test("a run is a record, else a top agent call, else a trace", async () => {
@@ -73,4 +74,23 @@ test("the prompts of a Claude Code session are one run, and its transcript takes
   });
   expect(await store.query("select source from runs")).toEqual([{ source: "claude-code" }]);
   expect([await store.query("from tool_calls"), await store.query("from sequences")]).toEqual([[], []]);
+});
+
+test("of a large store, learning takes exactly the latest runs and calls", async () => {
+  const team = (n, fields = {}) => [
+    agent("boss", { trace: `t${n}`, at: n * 1000, ...fields }),
+    agent("coder", { trace: `t${n}`, parent: "boss", at: n * 1000 + 1 }),
+  ];
+  const record = run("record", { timestamp: "2026-03-01T00:00:17.500Z", trace_id: "t17" });
+  const { store } = await workspaceWith([...Array.from({ length: 20 }, (_, n) => team(n)).flat(), record]);
+  await store.compact();
+  // The rows that these replace stay in the files, and must not be counted among the latest.
+  await store.append({ spans: [17, 18, 19].flatMap((n) => team(n, { ms: 20 })) });
+  await store.compact();
+  await store.append({ spans: team(20) });
+
+  const { table, isRecent } = await learnedFrom(store, 12);
+  const latest = "order by coalesce(timestamp, created_at) desc, run_key limit 12";
+  expect(await store.query(`from ${table}`)).toEqual(await store.query(`from internal.runs_and_calls ${latest}`));
+  expect(await store.query(`select count(*) as calls from agent_calls where ${isRecent}`)).toEqual([{ calls: 15 }]);
 });
