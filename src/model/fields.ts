@@ -61,7 +61,12 @@ function parsed<Value>(parse: (text: string) => Value | null, example: string): 
 
 /** A date or a time in any spelling that `parseTime` knows, as ISO 8601 in UTC. */
 export function time(): z.ZodType<string, unknown> {
-  return parsed((text) => parseTime(text)?.toISOString() ?? null, "a date such as 2026-03-31 or 2026-03-31T14:00:00Z");
+  const isoOf = (text: string): string | null => {
+    const iso = parseTime(text)?.toISOString();
+    // A zone can push a time into a year that could not be read again.
+    return iso && parseTime(iso) ? iso : null;
+  };
+  return parsed(isoOf, "a date such as 2026-03-31 or 2026-03-31T14:00:00Z");
 }
 
 /** A length of time such as `30s` or `7d`, in milliseconds. */

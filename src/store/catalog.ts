@@ -39,7 +39,7 @@ export async function publish(
 ): Promise<Manifest> {
   const { watermark, files, fingerprint, rules } = contents;
   const manifest: Manifest = {
-    generation: (previous?.generation ?? 0) + 1,
+    generation: previous ? previous.generation + 1 : firstGeneration(watermark),
     watermark,
     files,
     fingerprint,
@@ -66,6 +66,11 @@ export async function publish(
   } finally {
     rmSync(draft, { force: true });
   }
+}
+
+/** A store that lost its manifest must not use a number again: a connection of that generation would seem current. */
+function firstGeneration(watermark: number): number {
+  return watermark === 1 ? 1 : Math.floor(Date.now() / 1000);
 }
 
 function writeShapeFiles(layout: Layout, mayHaveChanged: boolean): void {

@@ -1,6 +1,7 @@
 import { createHash } from "node:crypto";
 import { createReadStream, renameSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
+import { allEnded } from "../system/all-ended.ts";
 import { flushLater } from "../system/files.ts";
 import { sqlText } from "../text/escape.ts";
 import type { Session } from "./duckdb.ts";
@@ -8,6 +9,12 @@ import { type Layout, literalPattern, uniqueId } from "./layout.ts";
 import type { ColdFile, ColdKind } from "./manifest.ts";
 
 export type ColdQueries = Partial<Record<ColdKind, string>>;
+
+interface Draft {
+  kind: ColdKind;
+  query: string;
+  path: string;
+}
 
 /** Small groups of spans let the Bloom filter on trace_id skip nearly all of them when one trace is read. */
 const ROW_GROUP_SIZE = { spans: 32_768, other: 122_880 };
@@ -28,15 +35,7 @@ export async function writeColdFiles(
     path: layout.draft("parquet"),
   }));
   try {
-    const copies = drafts.map(
-      ({
-        kind,
-        query,
-        path,
-      }) => `copy (${query}) to ${sqlText(path)} (format parquet, compression zstd, compression_level 1,
-        row_group_size ${ROW_GROUP_SIZE[kind === "spans" ? "spans" : "other"]}, row_group_size_bytes '32MB', use_tmp_file false)`,
-    );
-    await session.run([...preparation, ...copies].join(";\n"));
+    await session.run([...preparation, ...drafts.map(copySql)].join(";\n"));
     const counts = drafts.map(
       ({ path }) => `(select num_rows from parquet_file_metadata(${sqlText(literalPattern(path))}))`,
     );
@@ -48,10 +47,13 @@ export async function writeColdFiles(
   }
 }
 
-async function moveIntoCold(
-  layout: Layout,
-  { kind, path, rows }: { kind: ColdKind; path: string; rows: number },
-): Promise<ColdFile> {
+function copySql({ kind, query, path }: Draft): string {
+  const rowGroupSize = ROW_GROUP_SIZE[kind === "spans" ? "spans" : "other"];
+  return `copy (${query}) to ${sqlText(path)} (format parquet, compression zstd, compression_level 1,
+    row_group_size ${rowGroupSize}, row_group_size_bytes '32MB', use_tmp_file false)`;
+}
+
+async function moveIntoCold(layout: Layout, { kind, path, rows }: Draft & { rows: number }): Promise<ColdFile> {
   await flushLater(path);
   const file = {
     kind,
@@ -62,12 +64,6 @@ async function moveIntoCold(
   };
   renameSync(path, join(layout.cold, file.name));
   return file;
-}
-
-/** As `Promise.all`, but nothing is still at work when it throws. */
-export async function allEnded<Result>(work: Promise<Result>[]): Promise<Result[]> {
-  await Promise.allSettled(work);
-  return Promise.all(work);
 }
 
 export async function checksumOf(path: string): Promise<string> {

@@ -55,7 +55,7 @@ export const LABEL_COLUMNS: Record<keyof Labels, ColumnType> = {
   run: "json",
 };
 
-const COMPUTED_SPAN_COLUMNS: Columns = {
+export const COMPUTED_SPAN_COLUMNS = {
   /** Tells the revisions of a span apart. */
   digest: "ubigint",
   /** In bytes. Of two revisions that are otherwise equal, the fuller wins. */
@@ -65,7 +65,7 @@ const COMPUTED_SPAN_COLUMNS: Columns = {
   start_time: "timestamp",
   end_time: "timestamp",
   duration_ms: "double",
-};
+} satisfies Columns;
 
 export const RUN_COLUMNS: Record<keyof RunRecord, ColumnType> = {
   run_key: "varchar",

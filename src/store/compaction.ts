@@ -1,7 +1,9 @@
+import { rmSync } from "node:fs";
 import { basename, join } from "node:path";
 import { digestOf } from "../model/ids.ts";
 import type { Span } from "../model/span.ts";
 import { groupBy, sum } from "../statistics/summaries.ts";
+import { namesIn } from "../system/files.ts";
 import { type Contents, isPublished, publish } from "./catalog.ts";
 import { encode, rulesOf } from "./encode.ts";
 import { type FactFile, fold } from "./fold.ts";
@@ -52,12 +54,13 @@ export async function compact(writer: Writer): Promise<Manifest> {
   const rules = rulesOf(writer.project());
   let manifest = currentManifest(layout);
   if (!manifest || needsRepair(layout, manifest, rules) || backlogOf(layout, manifest).length > 0) {
+    const before = namesIn(layout.cold);
     try {
       manifest = await publish(database, layout, manifest, await compactedContents(writer, manifest, rules));
     } catch (error) {
       // What it wrote so far would stay on a disk that may be full already.
-      const current = currentManifest(layout);
-      if (current) await sweep(database, layout, current).catch(() => {});
+      const kept = new Set([...before, ...(currentManifest(layout)?.files.map(({ name }) => name) ?? [])]);
+      for (const name of namesIn(layout.cold)) if (!kept.has(name)) rmSync(join(layout.cold, name), { force: true });
       throw error;
     }
   }
@@ -70,6 +73,7 @@ async function compactedContents(writer: Writer, manifest: Manifest | null, rule
   const watermark = closeEpoch(layout);
   const hot = backlogOf(layout, manifest).filter(({ epoch }) => epoch <= watermark);
   let files = manifest?.files ?? (await recover(writer, watermark));
+  const wasRecovered = !manifest && files.length > 0;
   if (manifest && manifest.rules !== rules) files = await rederive(writer, files, watermark);
 
   const stale = hot.filter((file) => isStale(file, rules));
@@ -81,12 +85,7 @@ async function compactedContents(writer: Writer, manifest: Manifest | null, rule
   );
   for (const batch of evenBatches(hot.filter((file) => !stale.includes(file))))
     files = await foldAndMerge(writer, files, batch, watermark);
-  return {
-    watermark,
-    files,
-    fingerprint: manifest || files.length === 0 ? fingerprintOf(manifest, hot) : uniqueId(),
-    rules,
-  };
+  return { watermark, files, fingerprint: wasRecovered ? uniqueId() : fingerprintOf(manifest, hot), rules };
 }
 
 /** As few as FOLD_BYTES allows, and of one size: a small remainder would make files that must be merged later. */

@@ -1,4 +1,5 @@
-import { allEnded, type ColdQueries, writeColdFiles } from "./cold-writer.ts";
+import { allEnded } from "../system/all-ended.ts";
+import { type ColdQueries, writeColdFiles } from "./cold-writer.ts";
 import type { Database } from "./duckdb.ts";
 import { coldRowsSql, coldViewName, hotRowsSql, WITH_PLACES } from "./file-views.ts";
 import type { HotFile } from "./hot-files.ts";

@@ -11,7 +11,7 @@ import { sqlText } from "../text/escape.ts";
 import { RUN_COLUMNS } from "./columns.ts";
 import { Database } from "./duckdb.ts";
 import { Layout, literalPattern } from "./layout.ts";
-import { currentManifest } from "./manifest.ts";
+import { manifestAsItIs } from "./manifest.ts";
 import { openViews } from "./reader.ts";
 import { RAW_SPAN_SQL, type StoredSpan, spanOf } from "./rows.ts";
 import { SNAPSHOT_FILE } from "./snapshot.ts";
@@ -46,7 +46,7 @@ async function openFolder(folder: string): Promise<{ database: Database; spans: 
   const note = readText(join(folder, SNAPSHOT_FILE));
   if (note === null) {
     const layout = new Layout(folder);
-    const database = await openViews(layout, storeExists(folder) ? currentManifest(layout) : null, "{}");
+    const database = await openViews(layout, storeExists(folder) ? manifestAsItIs(layout) : null, "{}");
     return { database, spans: ["from internal.stored_spans"], records: ["from internal.records"] };
   }
   const snapshot = parseJson(note);

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { UserError } from "../model/errors.ts";
 import { isObject, parseJson } from "../model/json.ts";
 import { namesIn, unlessMissing } from "../system/files.ts";
+import type { FactKind } from "./columns.ts";
 import type { Layout } from "./layout.ts";
 
 /** Spans and runs are facts. The rest is derived: `dead` lists the cold rows that later ones replaced. */
@@ -39,8 +40,10 @@ export class DamagedManifest extends UserError {
   }
 }
 
-export function generationsOf(layout: Layout): number[] {
-  return namesIn(layout.generations).flatMap((name) => (/^\d+\.json$/.test(name) ? [Number.parseInt(name, 10)] : []));
+/** Those that have a manifest, or with `extension` another file, oldest first. */
+export function generationsOf(layout: Layout, extension = ".json"): number[] {
+  const names = namesIn(layout.generations).filter((name) => /^\d+\./.test(name) && name.endsWith(extension));
+  return [...new Set(names.map((name) => Number.parseInt(name, 10)))];
 }
 
 /** A write asks for the manifest several times, and that of a large store is slow to parse. */
@@ -70,8 +73,19 @@ export function currentManifest(layout: Layout): Manifest | null {
 }
 
 /** The files of spans and runs in cold/, whether or not a manifest lists them. */
-export function coldFactPaths(layout: Layout, kind: "spans" | "runs"): string[] {
+export function coldFactPaths(layout: Layout, kind: FactKind): string[] {
   return namesIn(layout.cold).flatMap((name) => (name.endsWith(`.${kind}.parquet`) ? join(layout.cold, name) : []));
+}
+
+/** As `currentManifest`, for a store that cannot be repaired: one that lost its manifest must not pass for empty. */
+export function manifestAsItIs(layout: Layout): Manifest | null {
+  const manifest = currentManifest(layout);
+  const hasFacts = (): boolean =>
+    [layout.cold, layout.hot].some((folder) => namesIn(folder).some((name) => !name.startsWith("0.")));
+  if (manifest || !hasFacts()) return manifest;
+  throw new UserError(
+    `${layout.root} has lost its list of files. Where it can be written to, \`spanloop doctor --fix\` makes that again.`,
+  );
 }
 
 /** The column by which the dead list names a row of each kind. */

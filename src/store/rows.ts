@@ -5,7 +5,7 @@ import type { Labels } from "../model/labels.ts";
 import type { RunRecord } from "../model/run.ts";
 import { type Attributes, type Span, Stage } from "../model/span.ts";
 import { MAX_TIME_NS, parseTimeNs } from "../model/time.ts";
-import { LABEL_COLUMNS, RAW_SPAN_COLUMNS, RUN_COLUMNS } from "./columns.ts";
+import { type COMPUTED_SPAN_COLUMNS, LABEL_COLUMNS, RAW_SPAN_COLUMNS, RUN_COLUMNS } from "./columns.ts";
 import { revisionDigest } from "./revision-digest.ts";
 
 /** Each row's value, under the names of `FACT_COLUMNS`. */
@@ -30,7 +30,8 @@ function byColumn(rows: object[], names: string[]): ColumnValues {
   return Object.fromEntries(names.map((name) => [name, rows.map((row) => row[name as keyof object])]));
 }
 
-function spanRow(span: Span, resource: string): object {
+/** The digest takes every field of a span but `modified_ms` and `is_retracted`. */
+function spanRow(span: Span, resource: string): Record<keyof Span | keyof typeof COMPUTED_SPAN_COLUMNS, unknown> {
   const { trace_id, span_id, parent_span_id, name, status, status_message, scope_name, scope_version, source, stage } =
     span;
   const { stated_duration_ms = null, trace_is_inferred = false, is_retracted = false } = span;

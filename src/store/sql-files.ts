@@ -1,5 +1,5 @@
 // The SQL of the store. views/ holds one `create` statement a file. steps/ holds the selects that derive calls, traces
-// and sequence counts from spans. One text of each step serves twice: compaction runs it into a temporary table, and a
+// and sequence counts from spans. One text of each step serves twice: compaction runs it into a table, and a
 // view has it as a CTE, written {{step}}, for the spans that compaction has not reached.
 import { readdirSync, readFileSync } from "node:fs";
 import { basename, join } from "node:path";

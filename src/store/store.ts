@@ -16,7 +16,7 @@ import { type Encoded, encode, rulesOf } from "./encode.ts";
 import { explained, isReadOnlyFault } from "./faults.ts";
 import { NO_BACKLOG, onlyTraceSql } from "./file-views.ts";
 import { Layout } from "./layout.ts";
-import { currentManifest, type Manifest } from "./manifest.ts";
+import { currentManifest, type Manifest, manifestAsItIs } from "./manifest.ts";
 import { countNewRuns, type Tally, tallySpans } from "./novelty.ts";
 import { confine, openViews, policyJson, runSelect, type SelectOptions } from "./reader.ts";
 import { redact } from "./redact.ts";
@@ -244,7 +244,7 @@ export class Store {
     } catch (error) {
       if (![error, (error as Error).cause].some(isReadOnlyFault)) throw error;
     }
-    return currentManifest(this.layout);
+    return manifestAsItIs(this.layout);
   }
 
   /** Deriving a few fresh spans costs each query about what compacting them costs once, so the second query does that. */

@@ -23,7 +23,7 @@ export async function sweep(database: Database, layout: Layout, current: Manifes
   const hot = hotFilesOf(layout);
   const kept = [current];
   let successor = current.generation;
-  for (const generation of generationsOf(layout)
+  for (const generation of generationsOf(layout, "")
     .filter((number) => number < current.generation)
     .reverse()) {
     const manifest = manifestIfSound(layout, generation);

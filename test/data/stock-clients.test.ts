@@ -59,3 +59,12 @@ test("the stock CLI sees in every public view what spanloop sees", async () => {
     expect(await stockCli(store.path, sql), view_name).toEqual(await store.query(sql));
   }
 });
+
+test("the stock CLI takes the first call of each trace in a correlated subquery", async () => {
+  const { store } = await workspaceWith([agent("boss"), agent("coder", { parent: "boss", at: 1 })]);
+  await store.compact();
+  await store.append({ spans: [agent("solo", { trace: "t2" })] });
+  const sql = `select (select agent from agent_calls where trace_id = trace.trace_id order by start_time limit 1) as first
+    from traces as trace order by trace_id`;
+  expect(await stockCli(store.path, sql)).toEqual([{ first: "boss" }, { first: "solo" }]);
+});

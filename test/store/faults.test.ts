@@ -16,7 +16,7 @@ import { fileURLToPath } from "node:url";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { findDamage, setDamageAside } from "../../src/store/damage.ts";
 import { runProgram } from "../../src/system/run-program.ts";
-import { CLI } from "../support/cli.ts";
+import { CLI, spanloop } from "../support/cli.ts";
 import { agent, run, span, tool, workspaceWith } from "../support/facts.ts";
 import { otlpRequest, otlpSpan } from "../support/otlp.ts";
 import { scratch, writeFiles } from "../support/scratch.ts";
@@ -209,6 +209,28 @@ describe("the list of the store's files", () => {
     const store = await filledStore();
     await store.close();
     rmSync(join(store.path, "gen"), { recursive: true });
+    expect(await store.query(RUNS)).toEqual(WHOLE);
+  });
+
+  test("a connection from before it was lost gives no stale answer", async () => {
+    const { store } = await workspaceWith([span("a")]);
+    const shell = await openShell(store.path);
+    expect([await shell.query(COUNT), await store.query(COUNT)]).toEqual([[{ spans: 1 }], [{ spans: 1 }]]);
+    rmSync(filesIn(store, "gen", ".json")[0]);
+    expect([await store.query(COUNT), await store.query(COUNT)]).toEqual([[{ spans: 1 }], [{ spans: 1 }]]);
+    await expect(shell.query(COUNT)).rejects.toThrow(/reconnect/);
+  });
+
+  test("until it is made again, the store does not pass for empty, and a failed try leaves no files", async () => {
+    const store = await filledStore();
+    for (const path of filesIn(store, "gen", ".json")) rmSync(path);
+    writeFileSync(join(store.path, "cold", "torn.runs.parquet"), "not parquet at all");
+    const before = filesIn(store, "cold");
+    await expect(store.query(RUNS)).rejects.toThrow(/torn.runs.parquet is damaged/);
+    expect(filesIn(store, "cold")).toEqual(before);
+    const merged = await spanloop(scratch(), ["ingest", store.path]);
+    expect(merged).toMatchObject({ code: 1, stderr: expect.stringMatching(/has lost its list of files/) });
+    await setDamageAside(store);
     expect(await store.query(RUNS)).toEqual(WHOLE);
   });
 

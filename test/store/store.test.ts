@@ -2,6 +2,9 @@ import { cpSync, existsSync, readdirSync, renameSync, rmSync, statSync, writeFil
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { Stage } from "../../src/model/span.ts";
+import { spanLabeller } from "../../src/sources/dialects/label-span.ts";
+import { RAW_SPAN_COLUMNS } from "../../src/store/columns.ts";
+import { spanValues } from "../../src/store/rows.ts";
 import { agent, run, span, tool, workspaceWith } from "../support/facts.ts";
 import { scratch, scratchWorkspace, writeFiles } from "../support/scratch.ts";
 import { openShell } from "./shell.ts";
@@ -137,6 +140,34 @@ test("appends that wait for the disk share one file", async () => {
 });
 
 describe("values", () => {
+  test("a change to any field of a span makes another revision", () => {
+    const changes = {
+      ...span("other", {
+        trace: "t2",
+        parent: "p",
+        at: 1,
+        kind: 2,
+        status: "ok",
+        status_message: "m",
+        source: "codex",
+      }),
+      attributes: { a: 1 },
+      resource: { a: 1 },
+      scope_name: "s",
+      scope_version: "1",
+      events: [{ name: "e" }],
+      links: [{ span_id: "l" }],
+      stage: Stage.pending,
+      stated_duration_ms: 1,
+      modified_ms: 1,
+      trace_is_inferred: true,
+      is_retracted: true,
+    };
+    const revisions = Object.keys(RAW_SPAN_COLUMNS).map((field) => ({ ...span("a"), [field]: changes[field] }));
+    const { row_id } = spanValues([span("a"), ...revisions], spanLabeller([]));
+    expect(new Set(row_id).size).toBe(revisions.length + 1);
+  });
+
   test("whatever an SDK can send is stored", async () => {
     const attributes = {
       nul: "a\0b",

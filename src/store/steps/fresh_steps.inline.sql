@@ -1,4 +1,5 @@
 -- One row per step of the changed traces, and one of negative weight per step that their stored counts rest on.
+-- Those get lanes of their own, so that no sequence joins an old step to a new one.
 with calls_before as (
     select *
     from (select * from internal.cold_agents union all by name select * from internal.cold_calls)
