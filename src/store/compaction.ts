@@ -1,11 +1,10 @@
 import { rmSync } from "node:fs";
 import { basename, join } from "node:path";
 import { digestOf } from "../model/ids.ts";
-import type { Span } from "../model/span.ts";
 import { groupBy, sum } from "../statistics/summaries.ts";
 import { namesIn } from "../system/files.ts";
 import { type Contents, isPublished, publish } from "./catalog.ts";
-import { encode, rulesOf } from "./encode.ts";
+import { type Encoded, encode, rulesOf } from "./encode.ts";
 import { type FactFile, fold } from "./fold.ts";
 import { closeEpoch, type HotFile, hotFilesOf } from "./hot-files.ts";
 import { type Layout, readParquetSql, uniqueId } from "./layout.ts";
@@ -17,7 +16,7 @@ import type { Writer } from "./writer.ts";
 
 /** What is folded at once. It bounds the memory of a compaction. */
 const FOLD_BYTES = 100_000_000;
-const RELABEL_BYTES = 48_000_000;
+const RELABEL_BYTES = 64_000_000;
 
 /** The hot files that compaction has not taken yet. */
 export function backlogOf(layout: Layout, manifest: Manifest | null): (HotFile & { epoch: number })[] {
@@ -125,23 +124,18 @@ async function recover(writer: Writer, epoch: number): Promise<ColdFile[]> {
 
 async function foldRawSpans(writer: Writer, cold: ColdFile[], paths: string[], epoch: number): Promise<ColdFile[]> {
   let files = cold;
-  let spans: Span[] = [];
-  let bytes = 0;
-  const foldSpans = async (): Promise<void> => {
-    files = await writer.withDrafts(encode({ spans }, writer.project(), new Date()), (hot) =>
-      foldAndMerge(writer, files, hot, epoch),
-    );
-    [spans, bytes] = [[], 0];
+  const pieces: Encoded[] = [];
+  const foldPieces = async (): Promise<void> => {
+    files = await writer.withDrafts(pieces.splice(0), (hot) => foldAndMerge(writer, files, hot, epoch));
   };
   for (const path of paths) {
-    for await (const rows of writer.database.stream<StoredSpan & { size: number }>(
-      `select ${RAW_SPAN_SQL}, size from ${readParquetSql([path])}`,
+    for await (const rows of writer.database.stream<StoredSpan>(
+      `select ${RAW_SPAN_SQL} from ${readParquetSql([path])}`,
     )) {
-      spans.push(...rows.map(spanOf));
-      bytes += sum(rows.map(({ size }) => size));
-      if (bytes >= RELABEL_BYTES) await foldSpans();
+      pieces.push(...encode({ spans: rows.map(spanOf) }, writer.project(), new Date()));
+      if (sum(pieces.map(({ bytes }) => bytes)) >= RELABEL_BYTES) await foldPieces();
     }
   }
-  if (spans.length > 0) await foldSpans();
+  if (pieces.length > 0) await foldPieces();
   return files;
 }

@@ -3,6 +3,7 @@ import type { Facts } from "../model/facts.ts";
 import { digestOf } from "../model/ids.ts";
 import { spanLabeller } from "../sources/dialects/label-span.ts";
 import { DIALECTS_VERSION } from "../sources/dialects-version.ts";
+import { sum } from "../statistics/summaries.ts";
 import { FACT_COLUMNS, type FactKind } from "./columns.ts";
 import type { Batch } from "./parquet/file.ts";
 import { pagesOf } from "./parquet/pages.ts";
@@ -14,9 +15,13 @@ import { sqlVersion } from "./sql-files.ts";
 export interface Encoded extends Batch {
   kind: FactKind;
   rules: string;
+  /** A measure of the work and the memory that its rows take. */
+  bytes: number;
 }
 
 const ROWS_PER_PIECE = 512;
+/** A row takes this much in compaction, however little it holds. */
+const ROW_OVERHEAD = 400;
 const LEAVES = { spans: leavesOf(FACT_COLUMNS.spans), runs: leavesOf(FACT_COLUMNS.runs) };
 
 /** Everything that decides a span's labels and what is derived from them. */
@@ -35,7 +40,9 @@ export function encode({ spans = [], runs = [] }: Facts, project: Project, now: 
     Array.from({ length: Math.ceil(facts.length / ROWS_PER_PIECE) }, (_, piece) => {
       const first = piece * ROWS_PER_PIECE;
       const some = facts.slice(first, first + ROWS_PER_PIECE);
-      return { kind, rules, rows: some.length, pages: pagesOf(LEAVES[kind], valuesOf(some, first)) };
+      const pages = pagesOf(LEAVES[kind], valuesOf(some, first));
+      const bytes = sum(pages.map(({ body }) => body.length)) + ROW_OVERHEAD * some.length;
+      return { kind, rules, bytes, rows: some.length, pages };
     });
   return [
     ...piecesOf("spans", spans, (some) => spanValues(some, label)),

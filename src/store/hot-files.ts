@@ -14,14 +14,12 @@ import { parquetFile } from "./parquet/file.ts";
 export interface HotFile {
   path: string;
   kind: FactKind;
-  /** A measure of the work and the memory that its rows take. */
+  /** The sum of those of its `Encoded` pieces. */
   bytes: number;
   rules: string;
 }
 
 const NAME = /^(\d+)-\w+\.(\d+)\.(\w+)\.(spans|runs)\.parquet$/;
-/** A row takes this much in compaction, however little it holds. */
-const ROW_OVERHEAD = 400;
 
 export function hotFilesOf(layout: Layout, afterEpoch = 0): (HotFile & { epoch: number })[] {
   return namesIn(layout.hot).flatMap((name) => {
@@ -56,14 +54,13 @@ export function closeEpoch(layout: Layout): number {
 export function draftHotFile(layout: Layout, pieces: Encoded[]): HotFile {
   const path = layout.draft("parquet");
   const { kind, rules } = pieces[0] as Encoded;
-  const content = Buffer.concat(parquetFile(FACT_COLUMNS[kind], pieces));
   try {
-    writeFileSync(path, content);
+    writeFileSync(path, Buffer.concat(parquetFile(FACT_COLUMNS[kind], pieces)));
   } catch (error) {
     rmSync(path, { force: true });
     throw error;
   }
-  return { path, kind, bytes: content.length + ROW_OVERHEAD * sum(pieces.map(({ rows }) => rows)), rules };
+  return { path, kind, bytes: sum(pieces.map(({ bytes }) => bytes)), rules };
 }
 
 /** Once this returns, the file's rows are in every reader's answers and survive a crash. */

@@ -77,6 +77,13 @@ test("an unreadable optional value is unknown, kept and remarked on", async () =
   ]);
 });
 
+test("so is a time that its zone takes past the year 9999", async () => {
+  const odd = { timestamp: "9999-12-31T23:59:59-05:00" };
+  expect((await read("r.json", JSON.stringify(record("a", odd)))).runs).toMatchObject([
+    { timestamp: null, extra: odd },
+  ]);
+});
+
 test("a record that lacks what is required is refused with its line and cause", async () => {
   const { runs, refusals } = await read(
     "r.jsonl",
