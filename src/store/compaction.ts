@@ -15,7 +15,7 @@ import { sweep } from "./sweep.ts";
 import type { Writer } from "./writer.ts";
 
 /** What is folded at once. It bounds the memory of a compaction. */
-const FOLD_BYTES = 100_000_000;
+const FOLD_BYTES = 150_000_000;
 const RELABEL_BYTES = 64_000_000;
 
 /** The hot files that compaction has not taken yet. */

@@ -12,6 +12,9 @@ export type FactFile = Pick<HotFile, "path" | "kind">;
 /** The steps name the wider table first. DuckDB's estimates of their sizes would often have it build on that side. */
 const JOIN_AS_WRITTEN = "set disabled_optimizers = 'join_order,build_side_probe_side'";
 
+/** Hot files have many small pages, and DuckDB would ask the system for each. */
+const READ_AHEAD = "set global prefetch_all_parquet_files = true";
+
 /**
  * Gives the cold files that hold `cold` and these hot files together. A cold span never moves: one that is beaten goes
  * on the dead list, and so do the derived rows of each trace that changed, which are written again.
@@ -29,7 +32,11 @@ export async function fold(
   const [hotRuns, hotSpans] = [hotViewStatement("runs", hot), hotViewStatement("spans", hot)];
   const ranking = stepsFor("losers");
   await database.run(
-    [...coldViewStatements(layout, cold), ...(hotSpans ? [hotSpans, ...ranking.map(stepStatement)] : [])].join(";\n"),
+    [
+      READ_AHEAD,
+      ...coldViewStatements(layout, cold),
+      ...(hotSpans ? [hotSpans, ...ranking.map(stepStatement)] : []),
+    ].join(";\n"),
   );
   const runs = hotRuns ? await write({ runs: stepSql("fresh_runs") }, [hotRuns]) : [];
   if (!hotSpans) return [...cold, ...runs];

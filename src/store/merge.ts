@@ -9,7 +9,9 @@ const FILES_PER_MERGE = 8;
 
 /** A file this large is left alone: writing it again would cost more than listing it does. */
 function isSealed({ kind, rows, bytes }: ColdFile): boolean {
-  return kind === "spans" ? rows >= 32_768 || bytes >= 4_000_000 : rows >= 500_000 || bytes >= 32_000_000;
+  if (kind === "spans") return rows >= 32_768 || bytes >= 4_000_000;
+  // One long trace leaves many dead calls each time that it grows, and only a merge drops them.
+  return rows >= (kind === "calls" ? 500_000 : 120_000) || bytes >= 32_000_000;
 }
 
 /** The files of a kind that are worth making one. A large file waits until the small ones add up to three times its size. */

@@ -15,9 +15,9 @@ import type { Writer } from "./writer.ts";
 const BACKLOG = {
   /** Worth compacting when a command ends. */
   noticeable: { files: 16, bytes: 2_000_000 },
-  due: { files: 48, bytes: 80_000_000 },
+  due: { files: 72, bytes: 120_000_000 },
   /** Writers wait: they are faster than compaction. */
-  full: { files: 400, bytes: 180_000_000 },
+  full: { files: 400, bytes: 240_000_000 },
 };
 const PAUSE_AFTER_FAULT_MS = 10_000;
 

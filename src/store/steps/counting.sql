@@ -3,12 +3,10 @@
 -- beyond a tool or an agent below it: those are "fences".
 with placed as materialized (
     select
-        lineage.* exclude (fences_above),
+        * exclude (fences_above, is_agent, is_tool),
         fences_above + (is_agent or is_tool)::bigint as fences,
-        if(is_agent, row_id, nearest_agent) as owner,
-        is_llm, has_tokens, has_cost
-    from nodes
-    join lineage using (row_id)
+        if(is_agent, row_id, nearest_agent) as owner
+    from lineage
 ),
 tokens_below as (
     select nearest_tokens as row_id, min(fences) as fences from placed where has_tokens group by all

@@ -9,7 +9,7 @@ with stored as (
     group by trace_key
 ),
 epochs as (
-    select hash(trace_id) as trace_key, list(distinct epoch) as span_epochs from known group by all
+    select trace_key, list(distinct epoch) as span_epochs from known group by all
 ),
 totals as (
     select
@@ -18,7 +18,7 @@ totals as (
         make_timestamp(max(end_ns) // 1000) as end_time,
         if(max(end_ns) >= min(start_ns), (max(end_ns) - min(start_ns)) / 1e6, max(duration_ms)) as duration_ms,
         count(*) as spans,
-        count_if(parent_span_id is null)::bigint as roots,
+        count_if(parent_key is null)::bigint as roots,
         count_if(is_cut and span_depth = 1)::bigint as orphans,
         count_if(is_looped)::bigint as looped_spans,
         max(span_depth) as max_depth,
@@ -45,7 +45,7 @@ heads as (
     select trace_key, row_id as head, name as root_name, source, service, session_id
     from counted
     where span_depth = 1 or is_looped
-    qualify row_number() over (partition by trace_key order by parent_span_id is not null, is_looped, start_ns, span_id) = 1
+    qualify row_number() over (partition by trace_key order by parent_key is not null, is_looped, start_ns, span_id) = 1
 )
 select
     trace_id,

@@ -3,7 +3,7 @@ select
     row_id,
     trace_key,
     span_key,
-    if(parent_span_id is null, null, hash(trace_id, parent_span_id)) as parent_key,
+    parent_key,
     role = 'agent' as is_agent,
     role = 'tool' as is_tool,
     role = 'llm' as is_llm,
