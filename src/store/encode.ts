@@ -4,11 +4,10 @@ import { digestOf } from "../model/ids.ts";
 import { spanLabeller } from "../sources/dialects/label-span.ts";
 import { DIALECTS_VERSION } from "../sources/dialects-version.ts";
 import { sum } from "../statistics/summaries.ts";
-import { FACT_COLUMNS, type FactKind } from "./columns.ts";
+import type { FactKind } from "./columns.ts";
 import type { Batch } from "./parquet/file.ts";
-import { pagesOf } from "./parquet/pages.ts";
-import { leavesOf } from "./parquet/schema.ts";
-import { type ColumnValues, runValues, spanValues } from "./rows.ts";
+import type { Page } from "./parquet/pages.ts";
+import { runPages, spanPages } from "./rows.ts";
 import { sqlVersion } from "./sql-files.ts";
 
 /** Labelled facts as pages of Parquet. They wait for the disk in this form, which costs the garbage collector nothing. */
@@ -22,7 +21,6 @@ export interface Encoded extends Batch {
 const ROWS_PER_PIECE = 512;
 /** A row takes this much in compaction, however little it holds. */
 const ROW_OVERHEAD = 400;
-const LEAVES = { spans: leavesOf(FACT_COLUMNS.spans), runs: leavesOf(FACT_COLUMNS.runs) };
 
 /** Everything that decides a span's labels and what is derived from them. */
 export function rulesOf({ settings }: Project): string {
@@ -32,20 +30,16 @@ export function rulesOf({ settings }: Project): string {
 export function encode({ spans = [], runs = [] }: Facts, project: Project, now: Date): Encoded[] {
   const rules = rulesOf(project);
   const label = spanLabeller(project.settings.roles);
-  const piecesOf = <Fact>(
-    kind: FactKind,
-    facts: Fact[],
-    valuesOf: (some: Fact[], first: number) => ColumnValues,
-  ): Encoded[] =>
+  const piecesOf = <Fact>(kind: FactKind, facts: Fact[], pagesOf: (some: Fact[], first: number) => Page[]): Encoded[] =>
     Array.from({ length: Math.ceil(facts.length / ROWS_PER_PIECE) }, (_, piece) => {
       const first = piece * ROWS_PER_PIECE;
       const some = facts.slice(first, first + ROWS_PER_PIECE);
-      const pages = pagesOf(LEAVES[kind], valuesOf(some, first));
-      const bytes = sum(pages.map(({ body }) => body.length)) + ROW_OVERHEAD * some.length;
+      const pages = pagesOf(some, first);
+      const bytes = sum(pages.map(({ head, body }) => head.length + body.length)) + ROW_OVERHEAD * some.length;
       return { kind, rules, bytes, rows: some.length, pages };
     });
   return [
-    ...piecesOf("spans", spans, (some) => spanValues(some, label)),
-    ...piecesOf("runs", runs, (some, first) => runValues(some, now, first)),
+    ...piecesOf("spans", spans, (some) => spanPages(some, label)),
+    ...piecesOf("runs", runs, (some, first) => runPages(some, now, first)),
   ];
 }

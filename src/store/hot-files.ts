@@ -1,9 +1,9 @@
 // A write is one Parquet file, linked into hot/ under the current epoch. Writers take no lock: a compaction raises the
 // epoch before it lists the files, and a writer that sees the epoch change links its file again under the new one.
-import { linkSync, rmSync, writeFileSync } from "node:fs";
+import { linkSync, rmSync } from "node:fs";
 import { join, sep } from "node:path";
 import { sum } from "../statistics/summaries.ts";
-import { flushLater, namesIn, readText, replaceFile } from "../system/files.ts";
+import { flushLater, namesIn, readText, replaceFile, writeParts } from "../system/files.ts";
 import { FACT_COLUMNS, type FactKind } from "./columns.ts";
 import type { Encoded } from "./encode.ts";
 import { type Layout, padded, uniqueId } from "./layout.ts";
@@ -55,7 +55,7 @@ export function draftHotFile(layout: Layout, pieces: Encoded[]): HotFile {
   const path = layout.draft("parquet");
   const { kind, rules } = pieces[0] as Encoded;
   try {
-    writeFileSync(path, Buffer.concat(parquetFile(FACT_COLUMNS[kind], pieces)));
+    writeParts(path, parquetFile(FACT_COLUMNS[kind], pieces));
   } catch (error) {
     rmSync(path, { force: true });
     throw error;

@@ -1,17 +1,32 @@
-import { crc32 } from "node:zlib";
+import type { Page } from "./parquet/pages.ts";
 
 /**
- * 64 bits that tell a revision from every other in the store. The key feeds all of them, since spans are many. The
- * content is long and a span has few revisions, so its checksum is enough: MD5 would take ten times as long.
+ * For each row of these pages, 64 bits that tell it from every other row in the store. It reads the encoded values,
+ * and is no cryptographic hash: MD5 would cost as much as all the rest of a write.
  */
-export function revisionDigest(key: string, content: string): bigint {
-  let high = crc32(content);
-  let low = content.length;
-  for (let place = 0; place < key.length; place++) {
-    low = Math.imul(low ^ key.charCodeAt(place), 0x9e3779b1);
-    low = (low << 13) | (low >>> 19);
-    high = (Math.imul(high ^ (high >>> 15), 0x85ebca6b) + low) | 0;
-    low ^= high >>> 7;
-  }
-  return (BigInt(high >>> 0) << 32n) | BigInt(low >>> 0);
+export function revisionDigests(pages: Page[], seeds: number[]): bigint[] {
+  const columns = pages.map(({ body, bounds }) => ({
+    view: new DataView(body.buffer, body.byteOffset, body.length),
+    bounds,
+  }));
+  const halves = new DataView(new ArrayBuffer(8));
+  return seeds.map((seed, row) => {
+    let [high, low] = [seed, 0];
+    for (const { view, bounds } of columns) {
+      const end = bounds[row + 1] as number;
+      let place = bounds[row] as number;
+      // A null has no bytes, and any other value has four or more. The last four may overlap those before.
+      const isNull = place === end;
+      do {
+        low = Math.imul(low ^ (isNull ? -1 : view.getInt32(Math.min(place, end - 4), true)), 0x9e3779b1);
+        low = (low << 13) | (low >>> 19);
+        high = (Math.imul(high ^ (high >>> 15), 0x85ebca6b) + low) | 0;
+        low ^= high >>> 7;
+        place += 4;
+      } while (place < end);
+    }
+    halves.setInt32(0, high);
+    halves.setInt32(4, low);
+    return halves.getBigUint64(0);
+  });
 }

@@ -1,90 +1,102 @@
 // Facts as the rows of the store, and back.
 import { digestOf } from "../model/ids.ts";
-import { toJson } from "../model/json.ts";
 import type { Labels } from "../model/labels.ts";
 import type { RunRecord } from "../model/run.ts";
-import { type Attributes, type Span, Stage } from "../model/span.ts";
+import { type Span, Stage } from "../model/span.ts";
 import { MAX_TIME_NS, parseTimeNs } from "../model/time.ts";
-import { type COMPUTED_SPAN_COLUMNS, LABEL_COLUMNS, RAW_SPAN_COLUMNS, RUN_COLUMNS } from "./columns.ts";
-import { revisionDigest } from "./revision-digest.ts";
+import { COMPUTED_SPAN_COLUMNS, LABEL_COLUMNS, RAW_SPAN_COLUMNS, RUN_COLUMNS } from "./columns.ts";
+import { type Page, pagesOf, textBytesAt } from "./parquet/pages.ts";
+import { type Leaf, leavesOf } from "./parquet/schema.ts";
+import { revisionDigests } from "./revision-digest.ts";
 
-/** Each row's value, under the names of `FACT_COLUMNS`. */
-export type ColumnValues = Record<string, unknown[]>;
+const RAW_LEAVES = leavesOf(RAW_SPAN_COLUMNS);
+const LABEL_LEAVES = leavesOf(LABEL_COLUMNS);
+const COMPUTED_LEAVES = leavesOf(COMPUTED_SPAN_COLUMNS);
+const RUN_LEAVES = leavesOf(RUN_COLUMNS);
 
-export function spanValues(spans: Span[], label: (span: Span) => Labels): ColumnValues {
-  const resources = new Map<Attributes, string>();
-  const rows = spans.map((span) => {
-    const resource = resources.get(span.resource) ?? toJson(span.resource);
-    resources.set(span.resource, resource);
-    return spanRow(span, resource);
-  });
-  const labels = spans.map(label);
-  return {
-    ...byColumn(rows, Object.keys(rows[0] ?? {})),
-    ...byColumn(labels, Object.keys(LABEL_COLUMNS)),
-    run: labels.map(({ run }) => run && toJson(run)),
-  };
-}
+/** The digest takes all of a span but `modified_ms` and `is_retracted`. `trace_is_inferred`, one bit, is its seed. */
+const NOT_DIGESTED = ["modified_ms", "is_retracted", "trace_is_inferred"];
+const SIZED = ["name", "status_message", "attributes", "events", "links"];
 
-function byColumn(rows: object[], names: string[]): ColumnValues {
-  return Object.fromEntries(names.map((name) => [name, rows.map((row) => row[name as keyof object])]));
-}
-
-/** The digest takes every field of a span but `modified_ms` and `is_retracted`. */
-function spanRow(span: Span, resource: string): Record<keyof Span | keyof typeof COMPUTED_SPAN_COLUMNS, unknown> {
-  const { trace_id, span_id, parent_span_id, name, status, status_message, scope_name, scope_version, source, stage } =
-    span;
-  const { stated_duration_ms = null, trace_is_inferred = false, is_retracted = false } = span;
-  const kind = Number.isInteger(span.kind) && span.kind >= 0 && span.kind <= 5 ? span.kind : 0;
-  const [start_ns, end_ns] = [timeOf(span.start_ns), timeOf(span.end_ns)];
-  const modified_ms = Math.floor(span.modified_ms || 0);
-  const [attributes, events, links] = [toJson(span.attributes), listJson(span.events), listJson(span.links)];
-  const digest = revisionDigest(
-    `${trace_id} ${span_id}`,
-    `${parent_span_id} ${kind} ${start_ns} ${end_ns} ${stated_duration_ms} ${status} ${source} ${stage} ${trace_is_inferred}
-    ${scope_name} ${scope_version} ${name} ${status_message}${resource}${attributes}${events}${links}`,
+/** A page for each leaf of `FACT_COLUMNS.spans`. */
+export function spanPages(spans: Span[], label: (span: Span) => Labels): Page[] {
+  const raw = rawValuesOf(spans);
+  const pages = pagesOf(RAW_LEAVES, raw);
+  const pagesWhere = (isWanted: (column: string) => boolean): Page[] =>
+    pages.filter((_, place) => isWanted((RAW_LEAVES[place] as Leaf).column));
+  const digest = revisionDigests(
+    pagesWhere((column) => !NOT_DIGESTED.includes(column)),
+    raw.trace_is_inferred.map(Number),
   );
-  return {
-    trace_id,
-    span_id,
-    parent_span_id,
-    name,
-    kind,
-    start_ns,
-    end_ns,
-    stated_duration_ms,
-    status,
-    status_message,
-    attributes,
-    resource,
-    scope_name,
-    scope_version,
-    events,
-    links,
-    source,
-    stage,
-    trace_is_inferred,
-    modified_ms,
-    is_retracted,
+  const sized = pagesWhere((column) => SIZED.includes(column));
+  const computed: Record<keyof typeof COMPUTED_SPAN_COLUMNS, unknown[]> = {
     digest,
-    size: Buffer.byteLength(attributes) + Buffer.byteLength(`${name}${events}${links}${status_message ?? ""}`),
-    row_id: digest ^ BigInt(modified_ms * 2 + Number(is_retracted)),
-    start_time: start_ns === null ? null : start_ns / 1000n,
-    end_time: end_ns === null ? null : end_ns / 1000n,
-    duration_ms:
-      stage === Stage.announced || stage === Stage.pending ? null : durationOf(stated_duration_ms, start_ns, end_ns),
+    size: spans.map((_, row) => sized.reduce((bytes, page) => bytes + textBytesAt(page, row), 0)),
+    row_id: spans.map(({ modified_ms, is_retracted }, row) => {
+      const save = Math.floor(modified_ms || 0) * 2 + (is_retracted ? 1 : 0);
+      return save === 0 ? digest[row] : (digest[row] as bigint) ^ BigInt(save);
+    }),
+    start_time: raw.start_ns.map(microsOf),
+    end_time: raw.end_ns.map(microsOf),
+    duration_ms: spans.map(durationOf),
+  };
+  const labels = byColumn(spans.map(label), Object.keys(LABEL_COLUMNS));
+  return [...pages, ...pagesOf(LABEL_LEAVES, labels), ...pagesOf(COMPUTED_LEAVES, computed)];
+}
+
+type RawValues = { [Name in keyof Span]-?: Span[Name][] };
+
+function rawValuesOf(spans: Span[]): RawValues {
+  return {
+    trace_id: spans.map((span) => span.trace_id),
+    span_id: spans.map((span) => span.span_id),
+    parent_span_id: spans.map((span) => span.parent_span_id),
+    name: spans.map((span) => span.name),
+    kind: spans.map(({ kind }) => (Number.isInteger(kind) && kind >= 0 && kind <= 5 ? kind : 0)),
+    start_ns: spans.map((span) => timeOf(span.start_ns)),
+    end_ns: spans.map((span) => timeOf(span.end_ns)),
+    stated_duration_ms: spans.map((span) => span.stated_duration_ms),
+    status: spans.map((span) => span.status),
+    status_message: spans.map((span) => span.status_message),
+    attributes: spans.map((span) => span.attributes),
+    resource: spans.map((span) => span.resource),
+    scope_name: spans.map((span) => span.scope_name),
+    scope_version: spans.map((span) => span.scope_version),
+    events: spans.map((span) => span.events),
+    links: spans.map((span) => span.links),
+    source: spans.map((span) => span.source),
+    stage: spans.map((span) => span.stage),
+    trace_is_inferred: spans.map((span) => span.trace_is_inferred ?? false),
+    modified_ms: spans.map((span) => Math.floor(span.modified_ms || 0)),
+    is_retracted: spans.map((span) => span.is_retracted ?? false),
   };
 }
 
-const listJson = (list: unknown[]): string => (list.length === 0 ? "[]" : toJson(list));
+/** Quickest when the rows have their fields in the order of `names`. */
+function byColumn(rows: object[], names: string[]): Record<string, unknown[]> {
+  const columns = names.map(() => new Array<unknown>(rows.length).fill(null));
+  rows.forEach((row, place) => {
+    let column = 0;
+    for (const name in row) {
+      if (names[column] !== name) column = names.indexOf(name);
+      const values = columns[column++];
+      if (values) values[place] = row[name as keyof object];
+    }
+  });
+  return Object.fromEntries(names.map((name, column) => [name, columns[column] as unknown[]]));
+}
+
+const microsOf = (ns: bigint | null): bigint | null => (ns === null ? null : ns / 1000n);
 
 /** OTLP allows times up to the year 2554, DuckDB's integers up to 2262. */
 function timeOf(ns: bigint | null): bigint | null {
   return ns !== null && ns >= 0n && ns <= MAX_TIME_NS ? ns : null;
 }
 
-function durationOf(stated: number | null, start: bigint | null, end: bigint | null): number | null {
-  if (stated !== null && Number.isFinite(stated) && stated >= 0) return stated;
+function durationOf({ stage, stated_duration_ms: stated, start_ns, end_ns }: Span): number | null {
+  if (stage === Stage.announced || stage === Stage.pending) return null;
+  if (typeof stated === "number" && Number.isFinite(stated) && stated >= 0) return stated;
+  const [start, end] = [timeOf(start_ns), timeOf(end_ns)];
   return start !== null && end !== null && end >= start ? Number(end - start) / 1e6 : null;
 }
 
@@ -93,21 +105,16 @@ function runKeyOf({ run_key, source: _source, created_at: _createdAt, ...content
 }
 
 /** `first` is the place of the first of these runs in their file. */
-export function runValues(runs: RunRecord[], now: Date, first: number): ColumnValues {
-  const microsOf = (time: string | null | undefined): bigint | null => {
-    const ns = time ? parseTimeNs(time) : null;
-    return ns === null ? null : ns / 1000n;
-  };
+export function runPages(runs: RunRecord[], now: Date, first: number): Page[] {
+  const timestampOf = (time: string | null | undefined): bigint | null => (time ? microsOf(parseTimeNs(time)) : null);
   const rows = runs.map((run, place) => ({
     ...run,
     run_key: runKeyOf(run),
-    timestamp: microsOf(run.timestamp),
-    metadata: run.metadata === null ? null : toJson(run.metadata),
-    extra: toJson(run.extra),
+    timestamp: timestampOf(run.timestamp),
     // A microsecond apart, so that attempts without a timestamp keep the order of their file.
-    created_at: microsOf(run.created_at) ?? BigInt(now.getTime()) * 1000n + BigInt(first + place),
+    created_at: timestampOf(run.created_at) ?? BigInt(now.getTime()) * 1000n + BigInt(first + place),
   }));
-  return byColumn(rows, Object.keys(RUN_COLUMNS));
+  return pagesOf(RUN_LEAVES, byColumn(rows, Object.keys(RUN_COLUMNS)));
 }
 
 export type StoredSpan = Omit<Span, "start_ns" | "end_ns"> & Record<"start_ns" | "end_ns", string | number | null>;

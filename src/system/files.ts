@@ -10,6 +10,7 @@ import {
   renameSync,
   rmSync,
   writeFileSync,
+  writevSync,
 } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { promisify } from "node:util";
@@ -61,6 +62,19 @@ export function whyUnreadable(error: unknown): string {
 /** The names in a folder, sorted. A missing folder has none. */
 export function namesIn(folder: string): string[] {
   return unlessMissing(() => readdirSync(folder).sort()) ?? [];
+}
+
+/** As `writeFileSync`, without first copying the parts into one buffer. */
+export function writeParts(path: string, parts: Buffer[]): void {
+  const descriptor = openSync(path, "w");
+  try {
+    const written = writevSync(descriptor, parts);
+    // A full disk only cuts that call short. Writing the rest gives the cause.
+    if (written < parts.reduce((bytes, { length }) => bytes + length, 0))
+      writeFileSync(descriptor, Buffer.concat(parts).subarray(written));
+  } finally {
+    closeSync(descriptor);
+  }
 }
 
 /** Forces a file, or a folder's list of names, to the disk. */

@@ -2,12 +2,13 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { expect, onTestFinished, test } from "vitest";
+import { toJson } from "../../src/model/json.ts";
 import { Database } from "../../src/store/duckdb.ts";
 import { readParquetSql } from "../../src/store/layout.ts";
 import { parquetFile } from "../../src/store/parquet/file.ts";
 import { pagesOf } from "../../src/store/parquet/pages.ts";
 import { type Columns, leavesOf, sqlTypeOf } from "../../src/store/parquet/schema.ts";
-import { revisionDigest } from "../../src/store/revision-digest.ts";
+import { revisionDigests } from "../../src/store/revision-digest.ts";
 import { scratch } from "../support/scratch.ts";
 
 const COLUMNS: Columns = {
@@ -51,7 +52,7 @@ test("DuckDB reads back any rows, however they are split into batches", async ()
     time: maybe(fc.integer({ min: -(2 ** 52), max: 2 ** 52 })),
     real: maybe(fc.double({ noNaN: true, noDefaultInfinity: true })),
     text: maybe(text),
-    document: maybe(fc.json()),
+    document: maybe(fc.jsonValue()),
     words: maybe(fc.array(maybe(text), { maxLength: 4 })),
     errors: maybe(fc.array(fc.record({ tool: maybe(text), step: maybe(fc.integer()) }), { maxLength: 3 })),
   });
@@ -63,6 +64,7 @@ test("DuckDB reads back any rows, however they are split into batches", async ()
       async (batches) => {
         const expected = batches.flat().map((given) => ({
           ...given,
+          document: given.document === null ? null : toJson(given.document),
           signed: given.signed?.toString() ?? null,
           unsigned: given.unsigned?.toString() ?? null,
         }));
@@ -101,9 +103,60 @@ test("what DuckDB could not take is made harmless", async () => {
   ]);
 });
 
+test("JSON has the bytes of its text, wherever a character that needs escaping stands", () => {
+  const awkward = fc.constantFrom(
+    '"',
+    "\\",
+    "\n",
+    "\0",
+    "\x1f",
+    " ",
+    "!",
+    "#",
+    "]",
+    "\x7f",
+    "é",
+    "¢",
+    "😀",
+    "\ud800",
+    "a".repeat(70),
+  );
+  const text = fc.string({ unit: awkward, maxLength: 12 });
+  const value = fc.oneof(text, text, fc.double(), fc.jsonValue(), fc.constant(undefined));
+  const map = fc.dictionary(fc.oneof(text, fc.constantFrom("__proto__", "7")), value);
+  fc.assert(
+    fc.property(fc.oneof(map, map, fc.array(text)), (document) => {
+      const [{ body }] = pagesOf(leavesOf({ document: "json" }), { document: [document, document] });
+      const expected = Buffer.from(toJson(document));
+      const sized = Buffer.concat([new Uint8Array(Uint32Array.of(expected.length).buffer), expected]);
+      expect(body.toString("latin1")).toBe(sized.toString("latin1").repeat(2));
+    }),
+    { seed: 1, numRuns: 2000 },
+  );
+});
+
+function digestsOf(values: Record<string, unknown[]>) {
+  const pages = pagesOf(leavesOf(Object.fromEntries(Object.keys(values).map((name) => [name, "varchar"]))), values);
+  return revisionDigests(pages, new Array(pages[0].valueCount).fill(0));
+}
+
+test("a digest tells where one value ends and the next begins, and does not depend on the rows around it", () => {
+  const [first, second] = [
+    ["ab", "a", "", null, "ab", "ab", null],
+    ["", "b", "ab", "ab", null, "", null],
+  ];
+  const digests = digestsOf({ first, second });
+  expect(digests.map((digest) => digests.indexOf(digest))).toEqual([0, 1, 2, 3, 4, 0, 6]);
+});
+
 test("both halves of the digest spread like random numbers, also for ids that count up and content that repeats", () => {
   const count = 400_000;
-  const digests = Array.from({ length: count }, (_, n) => revisionDigest(`t${n >> 4} s${n & 15}`, `content ${n % 3}`));
+  const column = (text) => Array.from({ length: count }, (_, n) => text(n));
+  const digests = digestsOf({
+    trace: column((n) => `t${n >> 4}`),
+    span: column((n) => `s${n & 15}`),
+    content: column((n) => `content ${n % 3}`),
+  });
   const collisions = (values) => count - new Set(values).size;
   expect(collisions(digests.map(String))).toBe(0);
   // Chance alone gives count² / 2³³, which is 19.

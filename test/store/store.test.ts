@@ -3,8 +3,8 @@ import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { Stage } from "../../src/model/span.ts";
 import { spanLabeller } from "../../src/sources/dialects/label-span.ts";
-import { RAW_SPAN_COLUMNS } from "../../src/store/columns.ts";
-import { spanValues } from "../../src/store/rows.ts";
+import { FACT_COLUMNS, RAW_SPAN_COLUMNS } from "../../src/store/columns.ts";
+import { spanPages } from "../../src/store/rows.ts";
 import { agent, run, span, tool, workspaceWith } from "../support/facts.ts";
 import { scratch, scratchWorkspace, writeFiles } from "../support/scratch.ts";
 import { openShell } from "./shell.ts";
@@ -164,8 +164,9 @@ describe("values", () => {
       is_retracted: true,
     };
     const revisions = Object.keys(RAW_SPAN_COLUMNS).map((field) => ({ ...span("a"), [field]: changes[field] }));
-    const { row_id } = spanValues([span("a"), ...revisions], spanLabeller([]));
-    expect(new Set(row_id).size).toBe(revisions.length + 1);
+    const pages = spanPages([span("a"), ...revisions], spanLabeller([]));
+    const rowIds = pages[Object.keys(FACT_COLUMNS.spans).indexOf("row_id")].body.toString("hex").match(/.{16}/g);
+    expect(new Set(rowIds).size).toBe(revisions.length + 1);
   });
 
   test("whatever an SDK can send is stored", async () => {

@@ -61,9 +61,9 @@ function readSpan(reader: WireReader): Span {
   const span = blankSpan("otlp", "", "");
   for (let found = reader.next(); found; found = reader.next()) {
     if (found === tag(9, BYTES)) readAttribute(reader, span.attributes);
-    else if (found === tag(1, BYTES)) span.trace_id = reader.text("hex");
+    else if (found === tag(1, BYTES)) span.trace_id = reader.id();
     else if (found === tag(2, BYTES)) span.span_id = reader.text("hex");
-    else if (found === tag(4, BYTES)) span.parent_span_id = reader.text("hex");
+    else if (found === tag(4, BYTES)) span.parent_span_id = reader.id();
     else if (found === tag(5, BYTES)) span.name = reader.word();
     else if (found === tag(6, VARINT)) span.kind = reader.varint();
     else if (found === tag(7, FIXED64)) span.start_ns = timeOf(reader.fixed64());

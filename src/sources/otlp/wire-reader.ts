@@ -1,10 +1,12 @@
 import { MalformedError } from "./request.ts";
-import { wordAt } from "./word-table.ts";
+import { WordTable } from "./word-table.ts";
 
 export const VARINT = 0;
 export const FIXED64 = 1;
 export const BYTES = 2;
 const FIXED32 = 5;
+
+const [WORDS, IDS] = [new WordTable("utf8"), new WordTable("hex")];
 
 /** What precedes a field on the wire: its number and its wire type. */
 export function tag(field: number, wireType: number): number {
@@ -55,7 +57,13 @@ export class WireReader {
 
   /** Exact up to 2^53. */
   varint(): number {
-    let byte = this.buffer[this.take(1)] as number;
+    const first = this.buffer[this.take(1)] as number;
+    return first < 0x80 ? first : this.longVarint(first);
+  }
+
+  /** Apart, so that the common case is small enough to be inlined, and stays in integers. */
+  private longVarint(first: number): number {
+    let byte = first;
     let value = byte & 0x7f;
     for (let scale = 0x80; byte >= 0x80; scale *= 0x80) {
       if (scale > 2 ** 63) this.fail("a number is longer than ten bytes");
@@ -91,7 +99,13 @@ export class WireReader {
   /** Text that is likely to recur, such as a key. */
   word(): string {
     const start = this.take(this.length());
-    return wordAt(this.buffer, this.view, start, this.position);
+    return WORDS.wordAt(this.buffer, this.view, start, this.position);
+  }
+
+  /** An id that is likely to recur, in hex. */
+  id(): string {
+    const start = this.take(this.length());
+    return IDS.wordAt(this.buffer, this.view, start, this.position);
   }
 
   private length(): number {

@@ -1,12 +1,13 @@
 /** Up to here, a loop in JavaScript is quicker than a call into Node. */
-const SHORT_TEXT = 40;
+const [SHORT_TEXT, SHORT_BYTES] = [24, 200];
 const MOST_KEPT_BYTES = 16_000_000;
 
 /** Appends little-endian values to a buffer that grows. */
 export class ByteWriter {
   length = 0;
   private buffer = Buffer.allocUnsafe(4096);
-  private view = viewOf(this.buffer);
+  /** Of the present memory, which a write may replace. */
+  view = viewOf(this.buffer);
 
   copy(): Buffer {
     return Buffer.from(this.buffer.subarray(0, this.length));
@@ -34,9 +35,14 @@ export class ByteWriter {
     this.view.setInt32(place, value, true);
   }
 
-  int64(value: bigint): void {
+  /** A number is rounded. */
+  int64(value: bigint | number): void {
     const place = this.take(8);
-    this.view.setBigInt64(place, value, true);
+    if (typeof value === "bigint") this.view.setBigInt64(place, value, true);
+    else {
+      this.view.setInt32(place, Math.round(value), true);
+      this.view.setInt32(place + 4, Math.floor(Math.round(value) / 2 ** 32), true);
+    }
   }
 
   double(value: number): void {
@@ -54,6 +60,19 @@ export class ByteWriter {
         buffer[start + copied] = value.charCodeAt(copied);
     }
     this.length += copied === value.length ? copied : buffer.write(value, start);
+  }
+
+  /** The bytes between two places of a view, which may be this writer's own. */
+  bytes(from: DataView, start: number, end: number): void {
+    const shift = this.take(end - start) - start;
+    const { view } = this;
+    if (end - start > SHORT_BYTES) {
+      this.buffer.set(new Uint8Array(from.buffer, from.byteOffset + start, end - start), start + shift);
+      return;
+    }
+    let place = start;
+    for (; place + 4 <= end; place += 4) view.setInt32(place + shift, from.getInt32(place, true), true);
+    for (; place < end; place++) view.setUint8(place + shift, from.getUint8(place));
   }
 
   /** Leaves room for the length of what follows. Pass the result to `endSized`. */

@@ -21,9 +21,9 @@ export function parquetFile(columns: Columns, batches: Batch[]): Buffer[] {
   const chunks = leavesOf(columns).map(({ physical, path }, place) => {
     const pages = batches.map((batch) => batch.pages[place] as Page);
     const start = offset;
-    const size = BigInt(sum(pages.map(({ header, body }) => header.length + body.length)));
+    const size = BigInt(sum(pages.map(({ head, body }) => head.length + body.length)));
     const values = BigInt(sum(pages.map(({ valueCount }) => valueCount)));
-    for (const { header, body } of pages) parts.push(header, body);
+    for (const { head, body } of pages) parts.push(head, body);
     offset += size;
     const metadata = {
       1: physical,

@@ -1,13 +1,17 @@
 import { ByteWriter } from "./byte-writer.ts";
+import { writeJson } from "./json-text.ts";
 import { type Leaf, Physical } from "./schema.ts";
 import { writeStruct } from "./thrift.ts";
 
 /** The values of one leaf for some rows, plainly encoded. The pages of several writes can share a file as they are. */
 export interface Page {
-  header: Buffer;
+  /** The page's header, then the levels, which say where the nulls and the lists are. */
+  head: Buffer;
   body: Buffer;
   /** Nulls and empty lists included. */
   valueCount: number;
+  /** Value n lies in the body between bounds n and n + 1. A null has no bytes, and a boolean counts as one. */
+  bounds: Int32Array;
 }
 
 export const [PLAIN, RUN_LENGTH] = [0, 3];
@@ -18,88 +22,121 @@ const [NO_LIST, EMPTY_LIST, NULL_ITEM, ITEM] = [0, 1, 2, 3];
 
 /** NaN and the infinities are null, as in JSON. */
 function isPresent(value: unknown): boolean {
-  return typeof value === "number" ? Number.isFinite(value) : value !== null && value !== undefined;
+  return value !== null && value !== undefined && (typeof value !== "number" || Number.isFinite(value));
 }
 
 /** Reused, since how much a batch needs is known only afterwards. */
-const out = new ByteWriter();
+const [out, levels] = [new ByteWriter(), new ByteWriter()];
 
 /** One page for each leaf, from each column's values. */
-export function pagesOf(leaves: Leaf[], values: Record<string, unknown[]>): Page[] {
+export function pagesOf(leaves: Leaf[], columns: Record<string, unknown[]>): Page[] {
   out.clear();
   const places = leaves.map((leaf) => {
+    levels.clear();
+    const given = columns[leaf.column] as unknown[];
+    const values = leaf.isInList ? flattened(leaf, given) : given;
     const start = out.length;
-    const valueCount = writeBody(leaf, values[leaf.column] as unknown[]);
-    const middle = out.length;
-    const size = middle - start;
+    const bounds = leaf.physical === Physical.boolean ? writeBits(values) : writeValues(leaf, values);
+    if (!leaf.isInList) writePresence(bounds);
+    const [middle, size, valueCount] = [out.length, levels.length + out.length - start, values.length];
     writeStruct(out, { 1: DATA_PAGE, 2: size, 3: size, 5: { 1: valueCount, 2: PLAIN, 3: RUN_LENGTH, 4: RUN_LENGTH } });
-    return { start, middle, end: out.length, valueCount };
+    out.bytes(levels.view, 0, levels.length);
+    return { start, middle, end: out.length, valueCount, bounds };
   });
   const bytes = out.copy();
-  return places.map(({ start, middle, end, valueCount }) => ({
-    header: bytes.subarray(middle, end),
+  return places.map(({ start, middle, end, valueCount, bounds }) => ({
+    head: bytes.subarray(middle, end),
     body: bytes.subarray(start, middle),
     valueCount,
+    bounds,
   }));
 }
 
-function writeBody({ isInList, field, physical }: Leaf, values: unknown[]): number {
-  if (!isInList) {
-    writeLevels(values, (value) => (isPresent(value) ? 1 : 0));
-    writeValues(physical, values);
-    return values.length;
-  }
-  const entries: { repetition: number; definition: number; value?: unknown }[] = [];
-  for (const list of values as (Record<string, unknown>[] | null | undefined)[]) {
-    if (!list?.length) entries.push({ repetition: 0, definition: list ? EMPTY_LIST : NO_LIST });
+/** The length of one value in a page of text. */
+export function textBytesAt({ bounds }: Page, place: number): number {
+  return Math.max(0, (bounds[place + 1] as number) - (bounds[place] as number) - 4);
+}
+
+/** Writes the levels of lists, and gives their items in a row, with a null for a list that has none. */
+function flattened({ field }: Leaf, lists: unknown[]): unknown[] {
+  const [repetitions, definitions, items]: [number[], number[], unknown[]] = [[], [], []];
+  const add = (repetition: number, definition: number, value: unknown): void => {
+    repetitions.push(repetition);
+    definitions.push(definition);
+    items.push(value);
+  };
+  for (const list of lists as (Record<string, unknown>[] | null | undefined)[]) {
+    if (!list?.length) add(0, list ? EMPTY_LIST : NO_LIST, null);
     list?.forEach((item, place) => {
       const value = field === undefined ? item : item[field];
-      entries.push({ repetition: place === 0 ? 0 : 1, definition: isPresent(value) ? ITEM : NULL_ITEM, value });
+      add(place === 0 ? 0 : 1, isPresent(value) ? ITEM : NULL_ITEM, value);
     });
   }
-  writeLevels(entries, ({ repetition }) => repetition);
-  writeLevels(entries, ({ definition }) => definition);
-  writeValues(
-    physical,
-    entries.map(({ value }) => value),
-  );
-  return entries.length;
+  writeLevels(Uint8Array.from(repetitions));
+  writeLevels(Uint8Array.from(definitions));
+  return items;
+}
+
+function writePresence(bounds: Int32Array): void {
+  const present = new Uint8Array(bounds.length - 1);
+  for (let place = 0; place < present.length; place++) present[place] = bounds[place] === bounds[place + 1] ? 0 : 1;
+  writeLevels(present);
 }
 
 /** As runs of equal levels: twice a run's length, then its level. */
-function writeLevels<Item>(items: Item[], levelOf: (item: Item) => number): void {
-  const sized = out.beginSized();
-  for (let start = 0, end = 0; start < items.length; start = end) {
-    const level = levelOf(items[start] as Item);
-    while (++end < items.length && levelOf(items[end] as Item) === level);
-    out.varint((end - start) * 2);
-    out.byte(level);
+function writeLevels(each: Uint8Array): void {
+  const sized = levels.beginSized();
+  for (let start = 0, end = 0; start < each.length; start = end) {
+    const level = each[start] as number;
+    while (++end < each.length && each[end] === level);
+    levels.varint((end - start) * 2);
+    levels.byte(level);
   }
+  levels.endSized(sized);
+}
+
+function writeValues({ physical, isJson }: Leaf, values: unknown[]): Int32Array {
+  const start = out.length;
+  const bounds = new Int32Array(values.length + 1);
+  for (let place = 0; place < values.length; place++) {
+    const value = values[place];
+    if (isPresent(value)) {
+      if (physical !== Physical.bytes) writeNumber(physical, value as number | bigint);
+      else if (place > 0 && value === values[place - 1])
+        out.bytes(out.view, start + (bounds[place - 1] as number), out.length);
+      else writeText(isJson, value);
+    }
+    bounds[place + 1] = out.length - start;
+  }
+  return bounds;
+}
+
+function writeNumber(physical: Physical, value: number | bigint): void {
+  if (physical === Physical.int64) out.int64(value);
+  else if (physical === Physical.int32) out.int32(value as number);
+  else out.double(value as number);
+}
+
+function writeText(isJson: boolean, value: unknown): void {
+  const sized = out.beginSized();
+  if (isJson) writeJson(out, value);
+  else out.text(typeof value === "string" ? value : String(value));
   out.endSized(sized);
 }
 
-function writeValues(physical: Physical, values: unknown[]): void {
-  if (physical === Physical.boolean) {
-    writeBits(values.filter(isPresent));
-    return;
+function writeBits(values: unknown[]): Int32Array {
+  const bounds = new Int32Array(values.length + 1);
+  let [count, byte] = [0, 0];
+  for (let place = 0; place < values.length; place++) {
+    if (isPresent(values[place])) {
+      byte |= (values[place] ? 1 : 0) << (count % 8);
+      if (++count % 8 === 0) {
+        out.byte(byte);
+        byte = 0;
+      }
+    }
+    bounds[place + 1] = count;
   }
-  for (const value of values) {
-    if (!isPresent(value)) continue;
-    if (physical === Physical.bytes) {
-      const sized = out.beginSized();
-      out.text(String(value));
-      out.endSized(sized);
-    } else if (physical === Physical.int64)
-      out.int64(BigInt(typeof value === "number" ? Math.round(value) : (value as bigint)));
-    else if (physical === Physical.int32) out.int32(value as number);
-    else out.double(value as number);
-  }
-}
-
-function writeBits(bits: unknown[]): void {
-  for (let start = 0; start < bits.length; start += 8) {
-    let byte = 0;
-    for (let bit = 0; bit < 8; bit++) if (bits[start + bit]) byte |= 1 << bit;
-    out.byte(byte);
-  }
+  if (count % 8 > 0) out.byte(byte);
+  return bounds;
 }

@@ -15,7 +15,7 @@ const SCALARS = {
   timestamp: [Physical.int64, 10],
   double: [Physical.double],
   varchar: [Physical.bytes, 0],
-  /** Given as text. */
+  /** Given as the value, not as its text. */
   json: [Physical.bytes, 19],
 } as const;
 
@@ -30,6 +30,7 @@ export interface Leaf {
   column: string;
   field?: string;
   isInList: boolean;
+  isJson: boolean;
   physical: Physical;
   path: string[];
 }
@@ -45,17 +46,19 @@ export function sqlTypeOf(type: ColumnType): string {
 
 export function leavesOf(columns: Columns): Leaf[] {
   return Object.entries(columns).flatMap(([column, type]): Leaf[] => {
-    if (typeof type === "string") return [{ column, isInList: false, physical: SCALARS[type][0], path: [column] }];
-    const [item] = type;
-    const path = [column, "list", "element"];
-    if (typeof item === "string") return [{ column, isInList: true, physical: SCALARS[item][0], path }];
-    return Object.entries(item).map(([field, scalar]) => ({
+    const leaf = (scalar: Scalar, path: string[], field?: string): Leaf => ({
       column,
       field,
-      isInList: true,
+      isInList: path.length > 1,
+      isJson: scalar === "json",
       physical: SCALARS[scalar][0],
-      path: [...path, field],
-    }));
+      path,
+    });
+    if (typeof type === "string") return [leaf(type, [column])];
+    const [item] = type;
+    const path = [column, "list", "element"];
+    if (typeof item === "string") return [leaf(item, path)];
+    return Object.entries(item).map(([field, scalar]) => leaf(scalar, [...path, field], field));
   });
 }
 
