@@ -2,12 +2,13 @@ import { bytes, integer } from "../../src/text/format.ts";
 import { markdownTable } from "../learning/support/markdown.ts";
 import { type Intake, intakeOf, spanloopIntake } from "./support/ingest-rate.ts";
 import { BATCH, Load } from "./support/load.ts";
-import { median, ratios, spread, times } from "./support/measure.ts";
+import { median, ratios, spread } from "./support/measure.ts";
 import { startMlflow } from "./support/mlflow.ts";
 import { startPeer, temporaryFolder } from "./support/receivers.ts";
 
 const TURNS = 5;
 const MLFLOW_REQUESTS = 10;
+const MLFLOW = `MLflow (${integer(MLFLOW_REQUESTS * BATCH)} spans a turn)`;
 
 async function compare(title: string, load: Load, requests: number, withMlflow: boolean): Promise<string> {
   const taken: Record<string, Intake[]> = { "no-op": [], baseline: [], spanloop: [] };
@@ -15,24 +16,16 @@ async function compare(title: string, load: Load, requests: number, withMlflow: 
     for (const kind of ["no-op", "baseline"] as const)
       taken[kind]?.push(await intakeOf(await startPeer(kind), load, requests));
     taken.spanloop?.push(await spanloopIntake(temporaryFolder(), load, requests));
+    const mlflow = withMlflow && (await startMlflow());
+    if (mlflow) taken[MLFLOW] = [...(taken[MLFLOW] ?? []), await intakeOf(mlflow, load, MLFLOW_REQUESTS)];
   }
   const rates = (name: string): number[] => taken[name]?.map(({ rate }) => rate) ?? [];
   const rows = Object.entries(taken).map(([name, intakes]) => [
     name,
     spread(rates(name), integer),
     name === "spanloop" ? "" : ratios(rates("spanloop"), rates(name)),
-    bytes(median(intakes.map(({ peakBytes }) => peakBytes))),
+    name === MLFLOW ? "" : bytes(median(intakes.map(({ peakBytes }) => peakBytes))),
   ]);
-  const mlflow = withMlflow && (await startMlflow());
-  if (mlflow) {
-    const { rate } = await intakeOf(mlflow, load, MLFLOW_REQUESTS);
-    rows.push([
-      `MLflow (${integer(MLFLOW_REQUESTS * BATCH)} spans, once)`,
-      integer(rate),
-      times(median(rates("spanloop")) / rate),
-      "",
-    ]);
-  }
   const heading = `### ${title}: ${integer(requests * BATCH)} spans of ${integer(load.bytesPerSpan)} B`;
   return `${heading}\n\n${markdownTable(["Receiver", "Spans a second", "spanloop against it", "Peak memory"], rows)}`;
 }

@@ -13,7 +13,7 @@ export function spread(values: number[], format: (value: number) => string): str
   return format(median(values)) + range;
 }
 
-export const times = (ratio: number): string => `${ratio.toFixed(ratio < 10 ? 2 : 0)}x`;
+const times = (ratio: number): string => `${ratio.toFixed(ratio < 10 ? 2 : 0)}x`;
 
 /** Of measurements that were taken in turns, so that a busy moment hits both sides. */
 export const ratios = (tops: number[], bottoms: number[]): string =>
