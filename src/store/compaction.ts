@@ -1,4 +1,3 @@
-import { rmSync } from "node:fs";
 import { basename, join } from "node:path";
 import { digestOf } from "../model/ids.ts";
 import { groupBy, sum } from "../statistics/summaries.ts";
@@ -11,7 +10,7 @@ import { type Layout, readParquetSql, uniqueId } from "./layout.ts";
 import { type ColdFile, coldFactPaths, currentManifest, type Manifest } from "./manifest.ts";
 import { mergeSmallFiles } from "./merge.ts";
 import { RAW_SPAN_SQL, type StoredSpan, spanOf } from "./rows.ts";
-import { sweep } from "./sweep.ts";
+import { removeColdFilesExcept, sweep } from "./sweep.ts";
 import type { Writer } from "./writer.ts";
 
 /** What is folded at once. It bounds the memory of a compaction. */
@@ -58,8 +57,7 @@ export async function compact(writer: Writer): Promise<Manifest> {
       manifest = await publish(database, layout, manifest, await compactedContents(writer, manifest, rules));
     } catch (error) {
       // What it wrote so far would stay on a disk that may be full already.
-      const kept = new Set([...before, ...(currentManifest(layout)?.files.map(({ name }) => name) ?? [])]);
-      for (const name of namesIn(layout.cold)) if (!kept.has(name)) rmSync(join(layout.cold, name), { force: true });
+      removeColdFilesExcept(layout, [...before, ...(currentManifest(layout)?.files.map(({ name }) => name) ?? [])]);
       throw error;
     }
   }

@@ -3,10 +3,9 @@ import type { Facts } from "../model/facts.ts";
 import { digestOf } from "../model/ids.ts";
 import { spanLabeller } from "../sources/dialects/label-span.ts";
 import { DIALECTS_VERSION } from "../sources/dialects-version.ts";
-import { sum } from "../statistics/summaries.ts";
 import type { FactKind } from "./columns.ts";
 import type { Batch } from "./parquet/file.ts";
-import type { Page } from "./parquet/pages.ts";
+import { bytesOf, type Page } from "./parquet/pages.ts";
 import { runPages, spanPages } from "./rows.ts";
 import { sqlVersion } from "./sql-files.ts";
 
@@ -35,7 +34,7 @@ export function encode({ spans = [], runs = [] }: Facts, project: Project, now: 
       const first = piece * ROWS_PER_PIECE;
       const some = facts.slice(first, first + ROWS_PER_PIECE);
       const pages = pagesOf(some, first);
-      const bytes = sum(pages.map(({ head, body }) => head.length + body.length)) + ROW_OVERHEAD * some.length;
+      const bytes = bytesOf(pages) + ROW_OVERHEAD * some.length;
       return { kind, rules, bytes, rows: some.length, pages };
     });
   return [

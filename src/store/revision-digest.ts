@@ -1,3 +1,4 @@
+import { viewOf } from "./parquet/byte-writer.ts";
 import type { Page } from "./parquet/pages.ts";
 
 /**
@@ -5,10 +6,7 @@ import type { Page } from "./parquet/pages.ts";
  * and is no cryptographic hash: MD5 would cost as much as all the rest of a write.
  */
 export function revisionDigests(pages: Page[], seeds: number[]): bigint[] {
-  const columns = pages.map(({ body, bounds }) => ({
-    view: new DataView(body.buffer, body.byteOffset, body.length),
-    bounds,
-  }));
+  const columns = pages.map(({ body, bounds }) => ({ view: viewOf(body), bounds }));
   const halves = new DataView(new ArrayBuffer(8));
   return seeds.map((seed, row) => {
     let [high, low] = [seed, 0];

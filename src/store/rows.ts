@@ -32,13 +32,13 @@ export function spanPages(spans: Span[], label: (span: Span) => Labels): Page[] 
   const computed: Record<keyof typeof COMPUTED_SPAN_COLUMNS, unknown[]> = {
     digest,
     size: spans.map((_, row) => sized.reduce((bytes, page) => bytes + textBytesAt(page, row), 0)),
-    row_id: spans.map(({ modified_ms, is_retracted }, row) => {
-      const save = Math.floor(modified_ms || 0) * 2 + (is_retracted ? 1 : 0);
-      return save === 0 ? digest[row] : (digest[row] as bigint) ^ BigInt(save);
+    row_id: digest.map((bits, row) => {
+      const save = (raw.modified_ms[row] as number) * 2 + Number(raw.is_retracted[row]);
+      return save === 0 ? bits : bits ^ BigInt(save);
     }),
     start_time: raw.start_ns.map(microsOf),
     end_time: raw.end_ns.map(microsOf),
-    duration_ms: spans.map(durationOf),
+    duration_ms: spans.map((span, row) => durationOf(span, raw.start_ns[row] ?? null, raw.end_ns[row] ?? null)),
   };
   const labels = byColumn(spans.map(label), Object.keys(LABEL_COLUMNS));
   return [...pages, ...pagesOf(LABEL_LEAVES, labels), ...pagesOf(COMPUTED_LEAVES, computed)];
@@ -93,10 +93,13 @@ function timeOf(ns: bigint | null): bigint | null {
   return ns !== null && ns >= 0n && ns <= MAX_TIME_NS ? ns : null;
 }
 
-function durationOf({ stage, stated_duration_ms: stated, start_ns, end_ns }: Span): number | null {
+function durationOf(
+  { stage, stated_duration_ms: stated }: Span,
+  start: bigint | null,
+  end: bigint | null,
+): number | null {
   if (stage === Stage.announced || stage === Stage.pending) return null;
   if (typeof stated === "number" && Number.isFinite(stated) && stated >= 0) return stated;
-  const [start, end] = [timeOf(start_ns), timeOf(end_ns)];
   return start !== null && end !== null && end >= start ? Number(end - start) / 1e6 : null;
 }
 

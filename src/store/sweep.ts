@@ -42,8 +42,8 @@ export async function sweep(database: Database, layout: Layout, current: Manifes
 
   const watermark = Math.min(...kept.map((manifest) => manifest.watermark));
   for (const file of hot) if (file.epoch <= watermark) rmSync(file.path, { force: true });
-  const needed = new Set(kept.flatMap(({ files }) => files.map(({ name }) => name)));
-  for (const name of namesIn(layout.cold)) if (!needed.has(name)) rmSync(join(layout.cold, name), { force: true });
+  const needed = kept.flatMap(({ files }) => files.map(({ name }) => name));
+  removeColdFilesExcept(layout, needed);
   for (const name of namesIn(layout.temporary)) {
     const path = join(layout.temporary, name);
     // The process of that id may run in another container, so a young file stays either way.
@@ -51,6 +51,11 @@ export async function sweep(database: Database, layout: Layout, current: Manifes
     if (age > DAY_MS || (age > 60_000 && !isRunning(Number.parseInt(name, 10))))
       rmSync(path, { force: true, recursive: true });
   }
+}
+
+export function removeColdFilesExcept(layout: Layout, names: string[]): void {
+  const kept = new Set(names);
+  for (const name of namesIn(layout.cold)) if (!kept.has(name)) rmSync(join(layout.cold, name), { force: true });
 }
 
 export function removeGeneration(layout: Layout, generation: number): void {

@@ -15,6 +15,7 @@ import {
 import { basename, dirname, join } from "node:path";
 import { promisify } from "node:util";
 import { codeOf, messageOf, UserError } from "../model/errors.ts";
+import { sum } from "../statistics/summaries.ts";
 
 /** The encoding that a byte order mark announces. Without one, text is UTF-8. */
 export function encodingOf(head: Uint8Array): string {
@@ -70,7 +71,7 @@ export function writeParts(path: string, parts: Buffer[]): void {
   try {
     const written = writevSync(descriptor, parts);
     // A full disk only cuts that call short. Writing the rest gives the cause.
-    if (written < parts.reduce((bytes, { length }) => bytes + length, 0))
+    if (written < sum(parts.map(({ length }) => length)))
       writeFileSync(descriptor, Buffer.concat(parts).subarray(written));
   } finally {
     closeSync(descriptor);

@@ -1,7 +1,7 @@
 // A Parquet file for a short life: one row group, no dictionaries, no statistics and no compression.
 import { sum } from "../../statistics/summaries.ts";
 import { ByteWriter } from "./byte-writer.ts";
-import { type Page, PLAIN, RUN_LENGTH } from "./pages.ts";
+import { bytesOf, type Page, PLAIN, RUN_LENGTH } from "./pages.ts";
 import { type Columns, leavesOf, schemaElementsOf } from "./schema.ts";
 import { writeStruct } from "./thrift.ts";
 
@@ -21,7 +21,7 @@ export function parquetFile(columns: Columns, batches: Batch[]): Buffer[] {
   const chunks = leavesOf(columns).map(({ physical, path }, place) => {
     const pages = batches.map((batch) => batch.pages[place] as Page);
     const start = offset;
-    const size = BigInt(sum(pages.map(({ head, body }) => head.length + body.length)));
+    const size = BigInt(bytesOf(pages));
     const values = BigInt(sum(pages.map(({ valueCount }) => valueCount)));
     for (const { head, body } of pages) parts.push(head, body);
     offset += size;

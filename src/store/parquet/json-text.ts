@@ -1,4 +1,4 @@
-// The text of `toJson`, straight as bytes. For a map of attributes this takes half the time of making a string first.
+// The text of `toJson`, straight as bytes. For a map of attributes this is quicker than making a string first.
 import { isObject, toJson } from "../../model/json.ts";
 import { ByteWriter } from "./byte-writer.ts";
 

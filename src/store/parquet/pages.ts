@@ -1,3 +1,4 @@
+import { sum } from "../../statistics/summaries.ts";
 import { ByteWriter } from "./byte-writer.ts";
 import { writeJson } from "./json-text.ts";
 import { type Leaf, Physical } from "./schema.ts";
@@ -50,6 +51,10 @@ export function pagesOf(leaves: Leaf[], columns: Record<string, unknown[]>): Pag
     valueCount,
     bounds,
   }));
+}
+
+export function bytesOf(pages: Page[]): number {
+  return sum(pages.map(({ head, body }) => head.length + body.length));
 }
 
 /** The length of one value in a page of text. */
