@@ -84,3 +84,14 @@ test("a view is exported as CSV whose cells cannot be formulas, or as JSONL", as
     stderr: expect.stringContaining("agent_calls"),
   });
 });
+
+test("text that starts with a byte-order mark keeps it in a query and in a restore", async () => {
+  const text = "\ufeffboom";
+  const original = await workspaceWith([span(text, { status_message: text }), run(text, { tags: [text] })]);
+  const restored = scratchWorkspace();
+  await ingest(restored, [original.store.path]);
+  expect(await restored.store.query("select span_id, status_message from spans")).toEqual([
+    { span_id: text, status_message: text },
+  ]);
+  expect(await restored.store.query("select task, tags from internal.records")).toEqual([{ task: text, tags: [text] }]);
+});
