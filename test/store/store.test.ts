@@ -5,7 +5,7 @@ import { Stage } from "../../src/model/span.ts";
 import { spanLabeller } from "../../src/sources/dialects/label-span.ts";
 import { FACT_COLUMNS, RAW_SPAN_COLUMNS } from "../../src/store/columns.ts";
 import { spanPages } from "../../src/store/rows.ts";
-import { agent, run, span, tool, workspaceWith } from "../support/facts.ts";
+import { agent, llm, run, span, tool, workspaceWith } from "../support/facts.ts";
 import { scratch, scratchWorkspace, writeFiles } from "../support/scratch.ts";
 import { openShell } from "./shell.ts";
 
@@ -274,4 +274,24 @@ test("totals of spans read no attributes from the cold files", async () => {
   );
   expect(explain_value).toContain("duration_ms");
   expect(explain_value).not.toContain('"attributes"');
+});
+
+test("of model calls that start together, the lowest span id gives the agent its model", async () => {
+  const spans = Array.from({ length: 20 }, (_, n) => `t${n}`).flatMap((trace) => [
+    agent("boss", { trace }),
+    llm("later", { trace, parent: "boss", id: "a", at: 1 }),
+    llm("first", { trace, parent: "boss", id: "b" }),
+    llm("beside", { trace, parent: "boss", id: "c" }),
+  ]);
+  const { store } = await workspaceWith(spans);
+  expect(await store.query("select distinct model from agent_calls")).toEqual([{ model: "first" }]);
+});
+
+// Stores hold these digests. If they change, `rulesOf` must change too, or every resend would count as an update.
+test("a revision's digest stays the same from release to release", async () => {
+  const attributes = { text: 'é\n"\u001f', numbers: [1, 0.5], nested: { flag: true } };
+  const { store } = await workspaceWith([span("a", { attributes, status_message: "no" })]);
+  expect(await store.query("select hex(digest) as digest from internal.stored_spans")).toEqual([
+    { digest: "BC28A07AC8831B4E" },
+  ]);
 });

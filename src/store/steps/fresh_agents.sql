@@ -10,7 +10,7 @@ with own_usage as (
         -- Its first model call knows the task and the model.
         arg_min(if(role = 'llm', task, null), turn) as task,
         arg_min(if(role = 'llm', model, null), turn) as model
-    from (select *, (coalesce(start_ns, 0)::hugeint << 32) + (row_id >> 32) as turn from in_trace)
+    from (select *, create_sort_key(start_ns, 'asc nulls first', span_id, 'asc nulls last') as turn from in_trace)
     where role = 'llm' or coalesce(input_tokens, output_tokens, cost_usd) is not null
     group by all
 ),
