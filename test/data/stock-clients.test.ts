@@ -23,6 +23,8 @@ async function stockCli(storePath, sql) {
 const PYTHON = `
 import duckdb, json, sys
 connection = duckdb.connect(sys.argv[1], read_only=True)
+# A query that takes over two seconds would draw it on stdout, among the answers.
+connection.execute("set enable_progress_bar = false")
 for sql in sys.stdin:
     total, distinct = connection.sql(sql).fetchone()
     print(json.dumps({"total": total, "distinct_spans": distinct}), flush=True)

@@ -4,6 +4,7 @@ import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, onTestFinished } from "vitest";
+import { allEnded } from "../../src/system/all-ended.ts";
 import { CLI, spanloop, spanloopJson } from "../support/cli.ts";
 import { otlpRequest, otlpSpan, toProtobuf } from "../support/otlp.ts";
 import { scratch, writeFiles } from "../support/scratch.ts";
@@ -95,10 +96,9 @@ export async function stress(readers, { kills = 5 } = {}) {
     exporter(toProtobuf, "application/x-protobuf"),
     ...(await readers(storePath)).map(reading),
   ];
-  const work = Promise.all([killer(), ...Array.from({ length: 32 }, oneShot)]).finally(() => {
-    isRunning = false;
-  });
-  await Promise.all([work, ...loops]);
+  const work = allEnded([killer(), ...Array.from({ length: 32 }, oneShot)]);
+  // The first to end stops the rest, so that after a failure nothing writes to a folder that is being removed.
+  await allEnded([work, ...loops].map((part) => part.finally(() => (isRunning = false))));
   server.kill("SIGKILL");
   await once(server, "exit");
 
