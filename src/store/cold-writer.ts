@@ -16,6 +16,11 @@ interface Draft {
   path: string;
 }
 
+interface Footer extends Pick<Draft, "kind" | "path"> {
+  rows: number;
+  epochs: [number, number] | null;
+}
+
 /** Small groups of spans let the Bloom filter on trace_id skip nearly all of them when one trace is read. */
 const ROW_GROUP_SIZE = { spans: 32_768, other: 122_880 };
 
@@ -36,12 +41,8 @@ export async function writeColdFiles(
   }));
   try {
     await session.run([...preparation, ...drafts.map(copySql)].join(";\n"));
-    const counts = drafts.map(
-      ({ path }) => `(select num_rows from parquet_file_metadata(${sqlText(literalPattern(path))}))`,
-    );
-    const [{ rows }] = (await session.query(`select [${counts.join(", ")}] as rows`)) as [{ rows: number[] }];
-    const written = drafts.map((draft, place) => ({ ...draft, rows: rows[place] ?? 0 })).filter(({ rows }) => rows > 0);
-    return await allEnded(written.map((draft) => moveIntoCold(layout, draft)));
+    const footers = await session.query<Footer>(footersSql(drafts));
+    return await allEnded(footers.map((footer) => moveIntoCold(layout, footer)));
   } finally {
     for (const { path } of drafts) rmSync(path, { force: true });
   }
@@ -53,7 +54,21 @@ function copySql({ kind, query, path }: Draft): string {
     row_group_size ${rowGroupSize}, row_group_size_bytes '32MB', use_tmp_file false)`;
 }
 
-async function moveIntoCold(layout: Layout, { kind, path, rows }: Draft & { rows: number }): Promise<ColdFile> {
+/** One row per draft that has rows. */
+function footersSql(drafts: Draft[]): string {
+  const footers = drafts.map(
+    ({ kind, path }, place) => `
+      select ${place} as place, '${kind}' as kind, ${sqlText(path)} as path,
+        sum(row_group_num_rows) filter (column_id = 0) as rows,
+        min(if(path_in_schema = 'epoch', stats_min_value, null)::integer) as least,
+        max(if(path_in_schema = 'epoch', stats_max_value, null)::integer) as greatest
+      from parquet_metadata(${sqlText(literalPattern(path))})`,
+  );
+  return `select kind, path, rows, if(least is null, null, [least, greatest]) as epochs
+    from (${footers.join(" union all ")}) where rows > 0 order by place`;
+}
+
+async function moveIntoCold(layout: Layout, { kind, path, rows, epochs }: Footer): Promise<ColdFile> {
   await flushLater(path);
   const file = {
     kind,
@@ -61,6 +76,7 @@ async function moveIntoCold(layout: Layout, { kind, path, rows }: Draft & { rows
     rows,
     bytes: statSync(path).size,
     sha256: await checksumOf(path),
+    ...(epochs && { epochs }),
   };
   renameSync(path, join(layout.cold, file.name));
   return file;

@@ -1,11 +1,11 @@
 import { allEnded } from "../system/all-ended.ts";
 import { type ColdQueries, writeColdFiles } from "./cold-writer.ts";
-import type { Database } from "./duckdb.ts";
+import type { Database, Session } from "./duckdb.ts";
 import { coldRowsSql, coldViewName, hotRowsSql, WITH_PLACES } from "./file-views.ts";
 import type { HotFile } from "./hot-files.ts";
 import { type Layout, readParquetSql } from "./layout.ts";
 import { COLD_KINDS, type ColdFile } from "./manifest.ts";
-import { type SqlFile, STEP_MACROS, stepSql, stepsFor, viewStatements } from "./sql-files.ts";
+import { STEP_MACROS, stepSql, stepsFor, viewStatements } from "./sql-files.ts";
 
 export type FactFile = Pick<HotFile, "path" | "kind">;
 
@@ -30,18 +30,13 @@ export async function fold(
   const write = (queries: ColdQueries, preparation: string[] = []): Promise<ColdFile[]> =>
     database.session((session) => writeColdFiles(session, layout, queries, preparation));
   const [hotRuns, hotSpans] = [hotViewStatement("runs", hot), hotViewStatement("spans", hot)];
-  const ranking = stepsFor("losers");
-  await database.run(
-    [
-      READ_AHEAD,
-      ...coldViewStatements(layout, cold),
-      ...(hotSpans ? [hotSpans, ...ranking.map(stepStatement)] : []),
-    ].join(";\n"),
-  );
+  await database.session(async (session) => {
+    const setup = [READ_AHEAD, ...coldViewStatements(layout, cold)];
+    await (hotSpans ? rank(session, layout, cold, [...setup, hotSpans]) : session.run(setup.join(";\n")));
+  });
   const runs = hotRuns ? await write({ runs: stepSql("fresh_runs") }, [hotRuns]) : [];
   if (!hotSpans) return [...cold, ...runs];
 
-  const derivation = stepsFor("beaten", "fresh_grams").filter((step) => !ranking.includes(step));
   const stamp = `${epoch}::integer as epoch`;
   const epochs = `list_distinct(list_append(span_epochs, ${epoch})) as span_epochs`;
   // A trace that only got copies has the version that it had, and keeps its rows.
@@ -58,14 +53,33 @@ export async function fold(
         dead: `select row_id as id, 'spans' as kind from beaten
           union all select version, unnest(['agents', 'calls', 'traces']) from reopened anti join fresh_traces using (version)`,
       },
-      [JOIN_AS_WRITTEN, ...derivation.map(stepStatement)],
+      [JOIN_AS_WRITTEN, ...stepStatements(["beaten", "fresh_grams"], ["losers"])],
     ),
   ]);
   return [...cold, ...runs, ...written.flat()];
 }
 
-function stepStatement({ name, sql, isInline }: SqlFile): string {
-  return `create ${isInline ? "view" : "table"} ${name} as ${sql}`;
+/**
+ * Runs the steps up to `losers`. The cold views are left with only the files that can hold a reopened trace:
+ * DuckDB would open each of the others to skip it, and a fold would slow as the store grows.
+ */
+async function rank(session: Session, layout: Layout, cold: ColdFile[], setup: string[]): Promise<void> {
+  const epochsSql = "select distinct unnest(list_append(span_epochs, epoch)) as epoch from reopened";
+  const reopened = await session.query<{ epoch: number }>(
+    [...setup, ...stepStatements(["reopened"]), epochsSql].join(";\n"),
+  );
+  const needed = cold.filter(
+    ({ epochs }) => !epochs || reopened.some(({ epoch }) => epoch >= epochs[0] && epoch <= epochs[1]),
+  );
+  await session.run([...viewsOver(layout, needed), ...stepStatements(["losers"], ["reopened"])].join(";\n"));
+}
+
+/** Create the wanted steps and all that they read, but for what the steps that are `done` have created. */
+function stepStatements(wanted: string[], done: string[] = []): string[] {
+  const created = stepsFor(...done);
+  return stepsFor(...wanted)
+    .filter((step) => !created.includes(step))
+    .map(({ name, sql, isInline }) => `create ${isInline ? "view" : "table"} ${name} as ${sql}`);
 }
 
 /** Of the view hot_spans or hot_runs, unless there is no such file. */
@@ -76,6 +90,9 @@ function hotViewStatement(kind: HotFile["kind"], hot: FactFile[]): string | null
 
 /** Give the steps what they read, on a new database. */
 export function coldViewStatements(layout: Layout, cold: ColdFile[]): string[] {
-  const views = COLD_KINDS.map((kind) => `create view ${coldViewName(kind)} as ${coldRowsSql(layout, kind, cold)}`);
-  return ["create schema internal", ...views, ...viewStatements(...STEP_MACROS)];
+  return ["create schema internal", ...viewsOver(layout, cold), ...viewStatements(...STEP_MACROS)];
+}
+
+function viewsOver(layout: Layout, cold: ColdFile[]): string[] {
+  return COLD_KINDS.map((kind) => `create or replace view ${coldViewName(kind)} as ${coldRowsSql(layout, kind, cold)}`);
 }

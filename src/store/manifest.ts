@@ -17,6 +17,8 @@ export interface ColdFile {
   bytes: number;
   /** Parquet has no checksum of its own, so a flipped bit could pass for data. */
   sha256: string;
+  /** The least and the greatest `epoch` of its rows. A file without them may hold any. */
+  epochs?: [number, number];
 }
 
 /** One state of the store. Writing a manifest is the moment at which a compaction takes effect. */

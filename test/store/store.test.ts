@@ -1,9 +1,10 @@
-import { cpSync, existsSync, readdirSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { cpSync, existsSync, readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { Stage } from "../../src/model/span.ts";
 import { spanLabeller } from "../../src/sources/dialects/label-span.ts";
 import { FACT_COLUMNS, RAW_SPAN_COLUMNS } from "../../src/store/columns.ts";
+import { currentManifest } from "../../src/store/manifest.ts";
 import { spanPages } from "../../src/store/rows.ts";
 import { agent, llm, run, span, tool, workspaceWith } from "../support/facts.ts";
 import { scratch, scratchWorkspace, writeFiles } from "../support/scratch.ts";
@@ -129,6 +130,45 @@ describe("revisions", () => {
     expect(await store.add(facts)).toMatchObject({ spans: { added: 0, known: 4 }, runs: { added: 0, known: 2 } });
     await store.compact();
     expect(store.version()).toBe(version);
+  });
+});
+
+describe("a late span", () => {
+  /** Three compactions, each with one agent of a trace of its own; the first also has the parent of trace 3. */
+  async function storeOfThreeEpochs() {
+    const { store } = await workspaceWith([agent("boss", { trace: "t3" })]);
+    for (const trace of ["t1", "t2", "t3"]) {
+      await store.append({ spans: [agent("coder", { trace, parent: "boss" })] });
+      await store.compact();
+    }
+    return store;
+  }
+  async function expectJoined(store, afterCompaction = () => {}) {
+    await store.append({ spans: [tool("edit", { trace: "t3", parent: "coder" })] });
+    await store.compact();
+    afterCompaction();
+    expect(await store.query("select trace_id, spans, max_depth from traces order by 1")).toEqual([
+      { trace_id: "t1", spans: 1, max_depth: 1 },
+      { trace_id: "t2", spans: 1, max_depth: 1 },
+      { trace_id: "t3", spans: 3, max_depth: 3 },
+    ]);
+  }
+
+  test("it is compacted without opening the files of other traces' epochs", async () => {
+    const store = await storeOfThreeEpochs();
+    const unrelated = currentManifest(store.layout).files.filter(({ kind }) => kind === "spans")[1];
+    const path = join(store.layout.cold, unrelated.name);
+    const content = readFileSync(path);
+    writeFileSync(path, "no Parquet");
+    await expectJoined(store, () => writeFileSync(path, content));
+  });
+
+  test("it finds its trace in files whose epochs the manifest does not give", async () => {
+    const store = await storeOfThreeEpochs();
+    const manifest = currentManifest(store.layout);
+    const files = manifest.files.map(({ epochs, ...file }) => file);
+    writeFileSync(store.layout.manifestOf(manifest.generation), JSON.stringify({ ...manifest, files }));
+    await expectJoined(store);
   });
 });
 
