@@ -11,7 +11,9 @@ import { send, startSpanloop, temporaryFolder } from "./support/receivers.ts";
 
 const SPANS = Number(process.env.SPANLOOP_BENCH_SPANS ?? 10_000_000);
 const TASK = "fix the login";
-const [SMALL_REQUESTS, TIMED_REQUESTS, FRESH_REQUESTS, LATE_TRACES] = [195, 500, 31, 200];
+const [SMALL_REQUESTS, FRESH_REQUESTS, LATE_TRACES] = [195, 31, 200];
+/** About as many as lie between two merges of derived files, so that most turns into the large store pay for one. */
+const TIMED_REQUESTS = 1000;
 
 /** Leaves 16,000 spans of new traces, and one late span for each of the newest compacted traces, waiting for compaction. */
 async function addFreshSpans(folder: string, load: Load, first: number): Promise<void> {
@@ -42,7 +44,7 @@ export default async function largeStore(): Promise<string> {
   let sent = Math.ceil(SPANS / BATCH / 5) * 5;
   const filling = await spanloopIntake(large, load, sent);
   const [intoEmpty, intoLarge]: [number[], number[]] = [[], []];
-  for (const _ of [1, 2, 3]) {
+  for (const _ of [1, 2, 3, 4, 5]) {
     intoEmpty.push((await spanloopIntake(temporaryFolder(), load, TIMED_REQUESTS)).rate);
     intoLarge.push((await spanloopIntake(large, load, TIMED_REQUESTS, sent)).rate);
     sent += TIMED_REQUESTS;
