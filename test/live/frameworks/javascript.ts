@@ -1,0 +1,3 @@
+import type { Setup } from "./setups.ts";
+
+export const JAVASCRIPT_SETUPS: Setup[] = [];

@@ -1,0 +1,3 @@
+import type { Setup } from "./setups.ts";
+
+export const PYTHON_SETUPS: Setup[] = [];

@@ -1,0 +1,32 @@
+// npm run test:live [-- --newest] [--only NAME,NAME] [--keep FOLDER]
+// Installs other people's programs, then runs the tests in a network namespace that has only loopback.
+import { spawnSync } from "node:child_process";
+import { resolve } from "node:path";
+import { parseArgs } from "node:util";
+import { SETUPS } from "./frameworks/setups.ts";
+import { installFramework } from "./install/frameworks.ts";
+
+const { values } = parseArgs({
+  options: { newest: { type: "boolean", default: false }, only: { type: "string" }, keep: { type: "string" } },
+});
+
+/** What each part needs installed. A test file runs the parts that it finds in `installed`. */
+const INSTALLERS: Record<string, () => unknown> = {
+  ...Object.fromEntries(SETUPS.map((setup) => [setup.name, () => installFramework(setup, values.newest)])),
+};
+
+const names = values.only?.split(",") ?? Object.keys(INSTALLERS);
+const stray = names.find((name) => !(name in INSTALLERS));
+if (stray) throw new Error(`--only: "${stray}" is not one of ${Object.keys(INSTALLERS).join(", ")}.`);
+const installed = Object.fromEntries(names.map((name) => [name, INSTALLERS[name]()]));
+
+const isolated = ["--net", "--map-root-user", "sh", "-c", 'ip link set lo up && exec "$@"', "sh"];
+const { status, error } = spawnSync("unshare", [...isolated, "npx", "vitest", "run", "--project", "live"], {
+  stdio: ["ignore", "inherit", "inherit"],
+  env: {
+    ...process.env,
+    SPANLOOP_TEST_LIVE: JSON.stringify({ installed, keep: values.keep && resolve(values.keep) }),
+  },
+});
+if (error) throw new Error(`The live tests need Linux, with unshare and ip: ${error.message}`);
+process.exitCode = status ?? 1;
