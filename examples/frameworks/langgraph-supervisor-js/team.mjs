@@ -1,0 +1,58 @@
+// A team of nested LangGraph supervisors. A supervisor hands off to one agent at a time, which then hands back.
+import { LangChainInstrumentation } from "@arizeai/openinference-instrumentation-langchain";
+import * as CallbackManagerModule from "@langchain/core/callbacks/manager";
+import { awaitAllCallbacks } from "@langchain/core/callbacks/promises";
+import { createSupervisor } from "@langchain/langgraph-supervisor";
+import { ChatOpenAI } from "@langchain/openai";
+import { NodeSDK } from "@opentelemetry/sdk-node";
+import { createAgent, tool } from "langchain";
+import { z } from "zod";
+
+const sdk = new NodeSDK();
+sdk.start();
+new LangChainInstrumentation().manuallyInstrument(CallbackManagerModule);
+
+const search = tool(
+  async ({ query }) => {
+    if (!query) throw new Error("The query is empty.");
+    return `billing.js mentions ${query}.`;
+  },
+  { name: "search", description: "Search the code base.", schema: z.object({ query: z.string() }) },
+);
+const editFile = tool(async ({ path }) => `Edited ${path}.`, {
+  name: "edit_file",
+  description: "Edit a file.",
+  schema: z.object({ path: z.string() }),
+});
+const runTests = tool(async ({ suite }) => `The ${suite} tests pass.`, {
+  name: "run_tests",
+  description: "Run a test suite.",
+  schema: z.object({ suite: z.string() }),
+});
+
+const model = new ChatOpenAI({ model: "gpt-4.1-mini" });
+const worker = (name, job, tools) =>
+  createAgent({ name, model, tools, systemPrompt: `You are the ${name}. ${job}` }).graph;
+const supervisor = (name, job, agents) =>
+  createSupervisor({ supervisorName: name, llm: model, agents, prompt: `You are the ${name}. ${job}` });
+
+const researcher = worker("researcher", "Find the relevant code.", [search]);
+const coder = worker("coder", "Make the change.", [editFile]);
+const tester = worker("tester", "Test the change.", [runTests]);
+const writer = worker("writer", "Write the release note.", []);
+const lead = supervisor("lead", "Get the change made and tested.", [researcher, coder, tester, writer]);
+const leadTeam = lead.compile({ name: "lead_team" });
+const team = supervisor("planner", "Decide who does the task.", [leadTeam, coder, writer]).compile();
+
+export async function run(task, { stream, signal }) {
+  const input = { messages: [{ role: "user", content: task }] };
+  if (!stream) return console.log((await team.invoke(input, { signal })).messages.at(-1).text);
+  const chunks = await team.stream(input, { streamMode: "messages", subgraphs: true, signal });
+  for await (const [_namespace, [message]] of chunks) process.stdout.write(message.text);
+}
+
+export async function shutdown() {
+  // LangChain ends spans in callbacks that run in the background.
+  await awaitAllCallbacks();
+  await sdk.shutdown();
+}
