@@ -42,13 +42,21 @@ async def drive_async():
 
 
 def drive_blocking():
-    """A call that blocks is cancelled with Ctrl-C."""
+    """A call that blocks is cancelled with Ctrl-C, pressed again while it waits for its threads."""
+
+    def interrupt():
+        this_run = ended
+        while not this_run.wait(1):
+            signal.pthread_kill(threading.main_thread().ident, signal.SIGINT)
+
     signal.signal(signal.SIGINT, signal.default_int_handler)
-    for task in tasks(lambda: signal.pthread_kill(threading.main_thread().ident, signal.SIGINT)):
+    for task in tasks(interrupt):
+        ended = threading.Event()
         try:
             team.run(task, stream)
         except (Exception, KeyboardInterrupt) as error:
             print(f"{task}: {error!r}", file=sys.stderr)
+        ended.set()
 
 
 if inspect.iscoroutinefunction(team.run):
