@@ -3,13 +3,17 @@
 #   spanloop serve --http 14318 --no-grpc
 receivers:
   otlp:
+    # Requests of up to 64 MiB, as spanloop takes. The defaults of 4 and 20 MiB refuse a batch of long prompts.
     protocols:
       grpc:
         endpoint: localhost:4317
+        max_recv_msg_size_mib: 64
       http:
         endpoint: localhost:4318
+        max_request_body_size: 67108864
 
 processors:
+  # It answers the agents at once, so a full queue for spanloop never makes them send to your backend twice.
   batch:
     send_batch_size: 512
     send_batch_max_size: 512
@@ -19,6 +23,11 @@ exporters:
     endpoint: ${env:BACKEND_ENDPOINT}
   otlp_http/spanloop:
     endpoint: http://127.0.0.1:14318
+    retry_on_failure:
+      max_elapsed_time: 0 # Never give up. The default drops a batch after five minutes.
+    sending_queue:
+      sizer: bytes
+      queue_size: 268435456 # 256 MiB
 
 service:
   pipelines:

@@ -3,11 +3,14 @@
 #   spanloop check traces.jsonl
 receivers:
   otlp:
+    # Requests of up to 64 MiB, as spanloop takes. The defaults of 4 and 20 MiB refuse a batch of long prompts.
     protocols:
       grpc:
         endpoint: localhost:4317
+        max_recv_msg_size_mib: 64
       http:
         endpoint: localhost:4318
+        max_request_body_size: 67108864
 
 exporters:
   file:
