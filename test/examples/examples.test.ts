@@ -65,18 +65,7 @@ test("the GitHub Actions step passes, and fails once the team takes its shortcut
   });
 });
 
-const CONFIGS = readdirSync("collector-config").filter((name) => name.endsWith(".yaml"));
-
-test.each(CONFIGS)("%s defines exactly the parts that its pipelines use", (name) => {
-  const config = parse(text("collector-config", name));
-  const pipelines = Object.values<Record<string, string[]>>(config.service.pipelines);
-  for (const part of ["receivers", "processors", "exporters"])
-    expect(new Set(pipelines.flatMap((pipeline) => pipeline[part] ?? []))).toEqual(
-      new Set(Object.keys(config[part] ?? {})),
-    );
-});
-
-test("ten senders of gzipped protobuf in batches of 512, as those configs make the Collector send", async () => {
+test("ten senders of gzipped protobuf in batches of 512, as a Collector sends", async () => {
   const { httpUrl, store } = await scratchReceiver();
   const headers = { "content-type": "application/x-protobuf", "content-encoding": "gzip" };
   const answers = await Promise.all(

@@ -3,6 +3,7 @@
 import { spawnSync } from "node:child_process";
 import { resolve } from "node:path";
 import { parseArgs } from "node:util";
+import { installCollector } from "./collector/install.ts";
 import { SETUPS } from "./frameworks/setups.ts";
 import { installFramework } from "./install/frameworks.ts";
 
@@ -13,6 +14,7 @@ const { values } = parseArgs({
 /** What each part needs installed. A test file runs the parts that it finds in `installed`. */
 const INSTALLERS: Record<string, () => unknown> = {
   ...Object.fromEntries(SETUPS.map((setup) => [setup.name, () => installFramework(setup, values.newest)])),
+  collector: () => installCollector(values.newest),
 };
 
 const names = values.only?.split(",") ?? Object.keys(INSTALLERS);
