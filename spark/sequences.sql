@@ -10,7 +10,7 @@ with steps as (
     select 'tools', array(trace_id, agent_span_id), trace_id, span_id, start_ns, end_ns, tool, outcome
     from tool_calls
     union all
-    select 'tools', array(run_key), run_key, null, place, null, step, if(outcome in ('success', 'unknown'), outcome, 'failure')
+    select 'tools', array(run_key), run_key, null, place, null, step, if(outcome in ('success', 'unknown', 'cancelled'), outcome, 'failure')
     from (select distinct * from records where trace_id is null)
     lateral view posexplode(tools_used) as place, step
 ),

@@ -1,3 +1,4 @@
+import { IS_JUDGED } from "../model/run.ts";
 import { DAY_MS, HOUR_MS, MINUTE_MS } from "../model/time.ts";
 import { ratio } from "../statistics/summaries.ts";
 import { wilsonInterval } from "../statistics/wilson.ts";
@@ -37,7 +38,7 @@ const LENGTHS_MS = [
   ...[1, 2, 7, 14, 30, 91].map((days) => days * DAY_MS),
 ];
 const FIGURES = `count(*) as runs,
-  count(*) filter (outcome <> 'unknown') as judged,
+  count(*) filter (${IS_JUDGED}) as judged,
   count(*) filter (outcome = 'success') as successes,
   quantile_cont(duration_seconds, 0.95) * 1000 as p95_ms,
   sum(cost_usd) as cost_usd`;

@@ -1,5 +1,5 @@
 import type { Evidence } from "../model/lesson.ts";
-import { OUTCOME_BASES, type OutcomeBasis, type Run } from "../model/run.ts";
+import { OUTCOME_BASES, type OutcomeBasis, type Run, isJudged } from "../model/run.ts";
 import { groupBy, ratio } from "../statistics/summaries.ts";
 import { wilsonInterval } from "../statistics/wilson.ts";
 
@@ -17,7 +17,7 @@ export function successOf(runs: Iterable<Pick<Run, "outcome">>): Success {
   let judged = 0;
   let successes = 0;
   for (const { outcome } of runs) {
-    if (outcome !== "unknown") judged++;
+    if (isJudged({ outcome })) judged++;
     if (outcome === "success") successes++;
   }
   return { judged, successes, success_rate: ratio(successes, judged), interval: wilsonInterval(successes, judged) };
@@ -30,7 +30,7 @@ export function splitBy(
 ): { members: Run[]; share: number; baseline_rate: number; basis: OutcomeBasis } | null {
   for (const basis of OUTCOME_BASES) {
     const sides = groupBy(
-      runs.filter((run) => run.outcome_basis === basis && run.outcome !== "unknown"),
+      runs.filter((run) => run.outcome_basis === basis && isJudged(run)),
       passes,
     );
     const members = sides.get(true);

@@ -1,4 +1,4 @@
-import { RUN_OUTCOMES, type Run, type RunOutcome } from "../model/run.ts";
+import { RUN_OUTCOMES, type Run, type RunOutcome, isJudged } from "../model/run.ts";
 import { mean, ratio } from "../statistics/summaries.ts";
 import type { Workspace } from "../store/workspace.ts";
 import { plural } from "../text/format.ts";
@@ -94,7 +94,7 @@ function statsOf(runs: Run[]): RunStats {
   return {
     total_runs: runs.length,
     outcomes: Object.fromEntries(counts),
-    bases: commonest(runs.map((run) => (run.outcome === "unknown" ? null : run.outcome_basis))),
+    bases: commonest(runs.map((run) => (isJudged(run) ? run.outcome_basis : null))),
     success_rate: success_rate ?? 0,
     failure_rate: ratio(judged - successes, judged) ?? 0,
     avg_duration_seconds: mean(runs.flatMap((run) => run.duration_seconds ?? [])) ?? 0,
@@ -106,7 +106,7 @@ function statsOf(runs: Run[]): RunStats {
 
 function trendOf(runs: Run[]): TrendPoint[] {
   const timed = [...knownTimes(runs)]
-    .flatMap(([{ outcome }, timestamp]) => (outcome === "unknown" ? [] : [{ timestamp, outcome }]))
+    .flatMap(([{ outcome }, timestamp]) => (isJudged({ outcome }) ? [{ timestamp, outcome }] : []))
     .sort((a, b) => Number(a.timestamp > b.timestamp) - Number(a.timestamp < b.timestamp));
   const points = Math.min(MOST_TREND_POINTS, Math.floor(timed.length / FEWEST_PER_POINT));
   return Array.from({ length: points }, (_, point) => {

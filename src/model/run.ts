@@ -1,7 +1,15 @@
 import type { Json, JsonObject } from "./json.ts";
 
-export const RUN_OUTCOMES = ["success", "partial", "failure", "error", "unknown"] as const;
+export const RUN_OUTCOMES = ["success", "partial", "failure", "error", "unknown", "cancelled"] as const;
 export type RunOutcome = (typeof RUN_OUTCOMES)[number];
+
+/** Whether a run counts towards a success rate. One that was cancelled neither succeeded nor failed. */
+export function isJudged({ outcome }: { outcome: RunOutcome }): boolean {
+  return outcome !== "unknown" && outcome !== "cancelled";
+}
+
+/** The same in SQL. */
+export const IS_JUDGED = "outcome not in ('unknown', 'cancelled')";
 
 /** How an outcome is known, strongest first. Comparisons never mix them. */
 export const OUTCOME_BASES = ["declared", "inferred", "status"] as const;

@@ -65,7 +65,7 @@ export interface Span {
   is_retracted?: boolean;
 }
 
-export const CALL_OUTCOMES = ["success", "failure", "refused", "unknown"] as const;
+export const CALL_OUTCOMES = ["success", "failure", "refused", "unknown", "cancelled"] as const;
 export type CallOutcome = (typeof CALL_OUTCOMES)[number];
 
 export const ROLES = ["agent", "tool", "llm", "other"] as const;

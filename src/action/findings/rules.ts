@@ -1,3 +1,4 @@
+import { IS_JUDGED } from "../../model/run.ts";
 import { proposalsOf } from "../../journal/proposals.ts";
 import { commonest } from "../../learning/evidence.ts";
 import { errorsOf, type FailureCluster, failureClusters } from "../../learning/failures/clusters.ts";
@@ -35,7 +36,7 @@ const FAILED = `agent is not null and outcome in ('failure', 'error')
 
 const recordsIn = (work: string): string => `
   select agent, judged, coalesce(successes + failures, 0) as calls, coalesce(successes, 0) as successes, p95_ms
-  from (select agent, count(*) as judged from ${work} where outcome <> 'unknown' group by agent)
+  from (select agent, count(*) as judged from ${work} where ${IS_JUDGED} group by agent)
   left join agent_stats using (agent)`;
 
 const NO_MESSAGE = "no error message";

@@ -1,5 +1,5 @@
 import { learnedFrom } from "../../learning/runs.ts";
-import { OUTCOME_BASES, type OutcomeBasis } from "../../model/run.ts";
+import { OUTCOME_BASES, type OutcomeBasis, IS_JUDGED } from "../../model/run.ts";
 import { groupBy, sum } from "../../statistics/summaries.ts";
 import type { Workspace } from "../../store/workspace.ts";
 import type { TrackRecord } from "./choose.ts";
@@ -61,7 +61,7 @@ export async function attemptsOf({ store }: Workspace, similarRunKeys: string[] 
          avg((takes_over is true)::int) over (partition by run.agent) >= ${LATER_STEP_SHARE} as is_later_step
        from ${table} as run
        left join calls as call on run.trace_id = call.trace_id and run.span_id = call.span_id
-       where run.agent is not null and run.outcome <> 'unknown'
+       where run.agent is not null and run.${IS_JUDGED}
      )
      select
        run.agent, parent_agent, run.task_type, list_sort(run.tags) as tags, outcome_basis as basis,

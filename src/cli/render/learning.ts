@@ -17,6 +17,7 @@ export const OUTCOME_STYLES: Record<RunOutcome, Style> = {
   failure: "red",
   error: "red",
   unknown: "dim",
+  cancelled: "dim",
 };
 
 type ShownLesson = Lesson & { trial?: Trial | null };

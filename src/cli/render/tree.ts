@@ -19,6 +19,7 @@ const MARKS: Record<TreeNode["outcome"], [Style, string]> = {
   success: ["green", "✓"],
   failure: ["red", "✗"],
   refused: ["yellow", "⊘"],
+  cancelled: ["yellow", "■"],
   unknown: ["yellow", "?"],
 };
 

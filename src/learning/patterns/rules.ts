@@ -1,5 +1,5 @@
 import { isObject } from "../../model/json.ts";
-import type { RunRecord } from "../../model/run.ts";
+import { type RunRecord, isJudged } from "../../model/run.ts";
 import type { PatternThresholds } from "../../model/settings/learning.ts";
 import { isSourceFile, isTestFile } from "./file-kinds.ts";
 
@@ -48,7 +48,7 @@ export function couldReportTests(run: Facts): boolean {
 }
 
 export function isUnsuccessful({ outcome }: Pick<Facts, "outcome">): boolean {
-  return outcome !== "success" && outcome !== "unknown";
+  return outcome !== "success" && isJudged({ outcome });
 }
 
 export const PATTERNS: readonly PatternRule[] = [

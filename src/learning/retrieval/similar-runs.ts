@@ -44,6 +44,7 @@ const OUTCOME_WEIGHTS: Record<RunOutcome, number> = {
   failure: 0.97,
   error: 0.94,
   unknown: 0.9,
+  cancelled: 0.9,
 };
 
 /** The runs and nested agent calls whose task, tags or files fit a task. */

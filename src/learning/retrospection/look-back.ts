@@ -65,6 +65,7 @@ function groundsOf({ outcome, outcome_basis, tests_passed }: Run): string {
       ? "No test result or verdict shows whether the intent was met."
       : "Code changed after the last test, so nothing shows whether the intent was met.";
   if (outcome_basis === "declared") return `The outcome was declared to be ${outcome}.`;
+  if (outcome === "cancelled") return "The run was stopped from outside, or paused for a person.";
   if (outcome_basis === "status") return "The outcome is the status of the top span, which nobody graded.";
   if (outcome === "partial") return "The last tests passed, but others that had failed were not run again.";
   return `The last test run ${tests_passed ? "passed" : "failed"}, and the main thread changed no code after it.`;

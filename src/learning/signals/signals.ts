@@ -1,5 +1,5 @@
 import type { Evidence } from "../../model/lesson.ts";
-import { OUTCOME_BASES, type OutcomeBasis, type Run } from "../../model/run.ts";
+import { OUTCOME_BASES, type OutcomeBasis, type Run, isJudged } from "../../model/run.ts";
 import { qValues } from "../../statistics/significance.ts";
 import { percent, plural } from "../../text/format.ts";
 import { evidenceOf, splitBy, successOf } from "../evidence.ts";
@@ -82,7 +82,7 @@ export function observeSignals(runs: readonly Run[], tested: readonly Signal[]):
 
 function candidatesIn(runs: readonly Run[], fewestTasks: number): Candidate[] {
   return OUTCOME_BASES.flatMap((basis) => {
-    const judged = runs.filter((run) => run.outcome_basis === basis && run.outcome !== "unknown");
+    const judged = runs.filter((run) => run.outcome_basis === basis && isJudged(run));
     return familiesFor(judged).flatMap((family) => {
       const known = judged.filter(family.knows);
       if (known.length < 2 * fewestTasks) return [];

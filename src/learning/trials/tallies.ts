@@ -1,6 +1,6 @@
 import { statSync } from "node:fs";
 import { dirname, join } from "node:path";
-import type { OutcomeBasis } from "../../model/run.ts";
+import { type OutcomeBasis, IS_JUDGED } from "../../model/run.ts";
 import { sum } from "../../statistics/summaries.ts";
 import type { Workspace } from "../../store/workspace.ts";
 import { namesIn } from "../../system/files.ts";
@@ -37,7 +37,7 @@ const TALLIES = `
   named as (
     select unnest([id, session_id, trace_id]) as run_id, id, run_key, timestamp, created_at, outcome, outcome_basis
     from runs
-    where outcome <> 'unknown'
+    where ${IS_JUDGED}
   ),
   -- One draw is one observation. Of several attempts under one id, it is the first that ended after the draw.
   endings as (

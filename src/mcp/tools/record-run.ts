@@ -10,7 +10,7 @@ export const recordRun = tool({
   writes: true,
   input: z.strictObject({
     task: z.string().trim().min(1),
-    outcome: z.enum(["success", "partial", "failure", "error"]),
+    outcome: z.enum(["success", "partial", "failure", "error", "cancelled"]),
     id: z.string().optional().describe("The default is a new one. A known id makes this a further attempt."),
     timestamp: z.string().optional().describe("ISO 8601."),
     duration_seconds: z.number().min(0).optional(),

@@ -7,7 +7,7 @@ export const published = z
   .looseObject({
     id: name().describe("A different record under a known id is a further attempt."),
     task: z.string(),
-    outcome: word(["success", "partial", "failure", "error"]),
+    outcome: word(["success", "partial", "failure", "error", "cancelled"]),
     timestamp: time().optional().describe("A time with no zone is UTC."),
     duration_seconds: numeric(z.number().min(0)).optional(),
     agent: name().optional(),

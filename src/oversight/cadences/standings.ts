@@ -3,7 +3,7 @@
 import { successOf } from "../../learning/evidence.ts";
 import { type RunOrCall, taskKey } from "../../learning/runs.ts";
 import { isObject } from "../../model/json.ts";
-import type { OutcomeBasis } from "../../model/run.ts";
+import { type OutcomeBasis, isJudged } from "../../model/run.ts";
 import { qValues, twoSidedP } from "../../statistics/significance.ts";
 import { groupBy, sum } from "../../statistics/summaries.ts";
 
@@ -41,7 +41,7 @@ const FEWEST_TASKS = 5;
 
 /** Winners, then losers, then the rest, each with the most runs first. */
 export function standingsOf(runs: readonly RunOrCall[], falseDiscoveryRate: number): Standing[] {
-  const judged = runs.filter(({ outcome }) => outcome !== "unknown");
+  const judged = runs.filter(isJudged);
   const entrants = [...groupBy(judged, (run) => run.outcome_basis)].flatMap(([basis, alike]) =>
     Object.entries(DIMENSIONS).flatMap(([dimension, nameOf]) =>
       entrantsAmong(alike.filter(nameOf), nameOf).map((entrant) => ({ ...entrant, dimension, basis })),

@@ -2,7 +2,7 @@ import { laterFaults } from "../../journal/run-notes.ts";
 import { type Success, successOf } from "../../learning/evidence.ts";
 import { taskKey } from "../../learning/runs.ts";
 import { pointsWithin } from "../../learning/trials/wording.ts";
-import { OUTCOME_BASES, type OutcomeBasis, type Run } from "../../model/run.ts";
+import { OUTCOME_BASES, type OutcomeBasis, type Run, isJudged } from "../../model/run.ts";
 import { mean, quantile, ratio } from "../../statistics/summaries.ts";
 import type { Workspace } from "../../store/workspace.ts";
 import { plural } from "../../text/format.ts";
@@ -45,7 +45,7 @@ const MOSTLY = 0.8;
 export async function compare(workspace: Workspace, first: Group, second: Group): Promise<Comparison> {
   const [a, b] = [await runsOf(workspace, first), await runsOf(workspace, second)];
   const judgedOn = (basis: OutcomeBasis | null, runs: Run[]): Run[] =>
-    runs.filter((run) => run.outcome !== "unknown" && (basis === null || run.outcome_basis === basis));
+    runs.filter((run) => isJudged(run) && (basis === null || run.outcome_basis === basis));
   const shared = (basis: OutcomeBasis): number => Math.min(judgedOn(basis, a).length, judgedOn(basis, b).length);
   const [basis = null] = OUTCOME_BASES.filter(shared).sort((one, other) => shared(other) - shared(one));
   const [judgedA, judgedB] = [judgedOn(basis, a), judgedOn(basis, b)];

@@ -1,3 +1,4 @@
+import { IS_JUDGED } from "../../model/run.ts";
 import { laterFaults, notesByRun } from "../../journal/run-notes.ts";
 import type { Workspace } from "../../store/workspace.ts";
 import { SIMULATION_TAG } from "../compare/compare.ts";
@@ -37,8 +38,8 @@ const BATCHES = `
     where time is not null
   )
   select min(time) as "from", max(time) as "to", count(*) as runs,
-    avg((outcome = 'success')::int) filter (outcome <> 'unknown') as success_rate,
-    avg((outcome = 'success' and not list_contains($faulty, id))::int) filter (outcome <> 'unknown') as lasting_success_rate,
+    avg((outcome = 'success')::int) filter (${IS_JUDGED}) as success_rate,
+    avg((outcome = 'success' and not list_contains($faulty, id))::int) filter (${IS_JUDGED}) as lasting_success_rate,
     median(duration_seconds) as median_duration_seconds
   from batched
   group by batch

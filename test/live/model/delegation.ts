@@ -16,6 +16,8 @@ const RECEIVER_KEYS = ["agent_name", "coworker"];
 
 const edgeOf = ({ name }: OfferedTool): Edge => (/^(transfer|handoff)_to_/.test(name) ? "handoff" : "spawn");
 const keysOf = ({ parameters }: OfferedTool) => Object.keys(parameters?.properties ?? {});
+/** A strict schema requires every parameter, and lets the optional ones be null. */
+const isNullable = (schema: unknown) => JSON.stringify(schema ?? {}).includes('"null"');
 
 /** Where the framework lacks the preferred kind of edge, the other stands in. */
 export function delegation(tools: OfferedTool[], agent: string, task: string, preferred: Edge) {
@@ -34,7 +36,9 @@ export function delegation(tools: OfferedTool[], agent: string, task: string, pr
         ? task
         : tool.parameters?.properties?.[key]?.type === "object"
           ? {}
-          : "See above.";
+          : isNullable(tool.parameters?.properties?.[key])
+            ? null
+            : "See above.";
   const call: ToolCall = { name: tool.name, arguments: Object.fromEntries(keys.map((key) => [key, filling(key)])) };
   return { edge, call };
 }

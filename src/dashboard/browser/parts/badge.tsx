@@ -5,7 +5,7 @@ export type Tone = "good" | "bad" | "warn" | "accent" | "neutral";
 const WORDS: [Tone, string[]][] = [
   ["good", ["success", "allowed", "active", "approved", "helps", "falling"]],
   ["bad", ["failure", "error", "violation", "suspended", "harms", "rising", "alert"]],
-  ["warn", ["partial", "refused", "pending", "question"]],
+  ["warn", ["partial", "refused", "cancelled", "pending", "question"]],
   ["accent", ["proposal", "lesson", "pinned"]],
 ];
 

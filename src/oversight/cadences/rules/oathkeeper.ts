@@ -2,7 +2,7 @@
 // Patterns are RE2: no look-around and no back-references.
 import { isUnsuccessful } from "../../../learning/patterns/rules.ts";
 import type { Draft } from "../../../model/proposal.ts";
-import type { Run } from "../../../model/run.ts";
+import { type Run, isJudged } from "../../../model/run.ts";
 import { groupBy } from "../../../statistics/summaries.ts";
 import type { Workspace } from "../../../store/workspace.ts";
 import { integer, plural } from "../../../text/format.ts";
@@ -74,7 +74,7 @@ export async function oathkeeperRules(
   { store }: Workspace,
   runs: readonly (Run & { is_nested: boolean })[],
 ): Promise<Draft[]> {
-  const judged = runs.filter(({ outcome, is_nested }) => outcome !== "unknown" && !is_nested);
+  const judged = runs.filter((run) => isJudged(run) && !run.is_nested);
   if (judged.filter(isUnsuccessful).length < FEWEST_RUNS) return [];
   const patterns = OATHKEEPER_PHRASES.map(({ pattern }) => pattern.source);
   const spoken = await store.query<{ pattern: string; trace_id: string }>(SPOKEN, { patterns });

@@ -8,7 +8,7 @@ select
     null::varchar as trace_id,
     null::varchar as span_id,
     unnest(tools_used) as step,
-    nullif(outcome, 'unknown') = 'success' as is_success,
+    if(outcome in ('unknown', 'cancelled'), null, outcome = 'success') as is_success,
     coalesce(timestamp, created_at) as start_time,
     null::double as duration_ms,
     agent,
