@@ -14,14 +14,16 @@ from pyspark.errors import AnalysisException
 from pyspark.sql import SparkSession
 
 CALL = "trace_id string, span_id string, session_id string, outcome string, start_ns bigint, end_ns bigint"
+SPAWN = "agent string, parent_agent string, tier string, parent_tier string, verdict string, edge string"
 
 # View name: its folder in an export, and the columns that the analyses read.
 TABLES = {
     "agent_calls": (
         "agent_calls",
-        f"{CALL}, agent string, parent_agent string, parent_agent_span_id string, tier string, parent_tier string,"
-        " verdict string, duration_ms double, validation_status string",
+        f"{CALL}, {SPAWN}, parent_agent_span_id string, duration_ms double, validation_status string,"
+        " traced_outcome string",
     ),
+    "untied_calls": ("internal/untied_calls", SPAWN),
     "tool_calls": ("tool_calls", f"{CALL}, tool string, agent_span_id string"),
     "records": ("internal/records", "run_key string, trace_id string, outcome string, tools_used array<string>"),
 }

@@ -4,7 +4,7 @@ with steps as (
         'agents' as level,
         -- Top agents follow one another in their session, else in their trace.
         if(parent_agent_span_id is null and session_id is not null, array(session_id), array(trace_id, parent_agent_span_id)) as lane,
-        trace_id as origin, span_id, start_ns, end_ns, agent as step, outcome
+        trace_id as origin, span_id, start_ns, end_ns, agent as step, coalesce(traced_outcome, outcome) as outcome
     from agent_calls
     union all
     select 'tools', array(trace_id, agent_span_id), trace_id, span_id, start_ns, end_ns, tool, outcome

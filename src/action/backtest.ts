@@ -4,13 +4,16 @@ import { sum } from "../statistics/summaries.ts";
 import type { Workspace } from "../store/workspace.ts";
 
 export interface BlockedPair {
-  parent: string;
+  /** Null when the trace does not say who it was. */
+  parent: string | null;
   child: string;
   parent_tier: string | null;
   child_tier: string | null;
   verdict: Verdict;
   rule: string | null;
   calls: number;
+  /** The calls that were handoffs. */
+  handoffs: number;
   /** The calls that ran and succeeded: work that the policy would have cost. */
   successes: number;
   trace_ids: string[];
@@ -32,9 +35,10 @@ export async function backtestGuard(
   const all = await store.query<BlockedPair>(
     `select
        parent_agent as parent, agent as child, parent_tier, tier as child_tier, verdict, rule, count(*) as calls,
+       count(*) filter (edge = 'handoff') as handoffs,
        count(*) filter (outcome = 'success') as successes, list_sort(list_distinct(min(trace_id, 10))) as trace_ids
-     from agent_calls
-     where parent_agent is not null and ${sql}
+     from internal.spawn_calls
+     where ${sql}
      group by all
      order by calls desc, parent, child`,
     parameters,

@@ -67,7 +67,7 @@ export async function learn(workspace: Workspace): Promise<Learned> {
       new_spans: intake.spans.added + intake.spans.updated,
       new_runs: intake.runs.added,
       runs: stats.total_runs,
-      success_rate: stats.total_runs > stats.outcomes.unknown ? stats.success_rate : null,
+      success_rate: stats.total_runs > stats.outcomes.unknown + stats.outcomes.cancelled ? stats.success_rate : null,
       ...measured,
       lessons: insights.length,
       new_lessons: insights_created.length,

@@ -41,7 +41,7 @@ const TOTALS = `
       quantile_cont(duration_ms, 0.95) as p95_ms,
       count(*) filter (verdict = 'allowed') as allowed,
       count(*) filter (verdict = 'violation') as violations,
-      count(*) filter (verdict = 'unknown') as unknown
+      count(*) filter (verdict = 'unknown') + (select count(*) from internal.untied_calls) as unknown
   from agent_calls`;
 
 const NO_TOTALS: Totals = {

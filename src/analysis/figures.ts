@@ -4,7 +4,7 @@
 export const SUCCESS_RATE =
   "count(if(outcome = 'success', 1, null)) / nullif(count(if(outcome in ('success', 'failure'), 1, null)), 0)";
 
-/** Whether an agent call's ancestors lead to a parent agent or a root. In a cycle, the depth is null. */
-export const IS_TRACED = "(verdict is null or (parent_agent is not null and depth is not null))";
+/** Whether an agent call's ancestors lead to a parent agent or a root. */
+export const IS_TRACED = "gap is distinct from 'missing_span'";
 
 export const VALIDATION_RATE = "count(if(validation_status = 'passed', 1, null)) / nullif(count(validation_status), 0)";

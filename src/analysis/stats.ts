@@ -22,6 +22,8 @@ export interface Figures {
   unset_successes: number;
   failures: number;
   refused: number;
+  /** Stopped from outside, or paused for a person. */
+  cancelled: number;
   unknown: number;
   success_rate: number | null;
   /** The 95% Wilson interval. */
@@ -78,7 +80,10 @@ const SOURCES: Record<Grouping, { view: string; key: string; figures: string }> 
 /** Success rate, latency and usage per agent, tool, model or operation, with overall compliance and lineage. */
 export async function stats(workspace: Workspace, options: StatsOptions = {}): Promise<Stats> {
   const { by = "agent", ...filter } = options;
-  const [total, ...groups] = await groupsOf(workspace, by, filter);
+  const [[total, ...groups], untied] = await Promise.all([
+    groupsOf(workspace, by, filter),
+    untiedCalls(workspace, filter),
+  ]);
   const spawns = total.spawns ?? (await spawnCounts(workspace, filter));
   const lacksAgents = spawns.agent_calls === 0 && filter.agent === undefined;
   if (lacksAgents && options.by === undefined) {
@@ -90,7 +95,7 @@ export async function stats(workspace: Workspace, options: StatsOptions = {}): P
     by,
     rows: groups.map((group) => ({ name: group.name, ...figuresOf(group) })),
     total: figuresOf(total),
-    compliance: complianceOf(spawns),
+    compliance: complianceOf({ ...spawns, unknown: spawns.unknown + untied }),
     lineage: { coverage: ratio(traced, agent_calls), agent_calls, traced },
     suggested_roles: lacksAgents && by === "operation" ? await suggestRoles(workspace, filter) : [],
   };
@@ -108,6 +113,7 @@ async function groupsOf({ store }: Workspace, by: Grouping, filter: Filter): Pro
        count(if(outcome = 'success' and status = 'unset', 1, null)) as unset_successes,
        count(if(outcome = 'failure', 1, null)) as failures,
        count(if(outcome = 'refused', 1, null)) as refused,
+       count(if(outcome = 'cancelled', 1, null)) as cancelled,
        count(if(outcome = 'unknown', 1, null)) as unknown,
        ${SUCCESS_RATE} as success_rate,
        quantile_cont(duration_ms, [0.5, 0.95])[1] as p50_ms,
@@ -126,6 +132,16 @@ async function spawnCounts({ store }: Workspace, filter: Filter): Promise<SpawnC
   const { sql, parameters } = conditionOf(filter);
   const [row] = await store.query(`select ${SPAWN_COUNTS} from agent_calls where ${sql}`, parameters);
   return (row as { spawns: SpawnCounts }).spawns;
+}
+
+/** Delegations whose agent was never seen are unknown spawns, and no agent calls. */
+async function untiedCalls({ store }: Workspace, filter: Filter): Promise<number> {
+  const { sql, parameters } = conditionOf(filter);
+  const [row] = await store.query<{ calls: number }>(
+    `select count(*) as calls from internal.untied_calls where ${sql}`,
+    parameters,
+  );
+  return row?.calls ?? 0;
 }
 
 function figuresOf({ name: _name, spawns: _spawns, ...figures }: Group): Figures {

@@ -11,7 +11,7 @@ import { locate, type Places, type ProjectOptions } from "./locate.ts";
 import { loadSpawnPolicy } from "./spawn-policy.ts";
 import { storeExists } from "./store-folder.ts";
 
-type SpawnSettings = Pick<Settings, keyof typeof spawnSettings>;
+type SpawnSettings = Pick<Settings, Exclude<keyof typeof spawnSettings, "handoffs">>;
 
 /** The part of a project that the guard needs. */
 export interface SpawnProject extends Places {

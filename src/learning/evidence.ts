@@ -1,5 +1,5 @@
 import type { Evidence } from "../model/lesson.ts";
-import { OUTCOME_BASES, type OutcomeBasis, type Run, isJudged } from "../model/run.ts";
+import { isJudged, OUTCOME_BASES, type OutcomeBasis, type Run } from "../model/run.ts";
 import { groupBy, ratio } from "../statistics/summaries.ts";
 import { wilsonInterval } from "../statistics/wilson.ts";
 

@@ -1,4 +1,4 @@
-import { RUN_OUTCOMES, type Run, type RunOutcome, isJudged } from "../model/run.ts";
+import { isJudged, RUN_OUTCOMES, type Run, type RunOutcome } from "../model/run.ts";
 import { mean, ratio } from "../statistics/summaries.ts";
 import type { Workspace } from "../store/workspace.ts";
 import { plural } from "../text/format.ts";

@@ -6,7 +6,11 @@ import { sqlText } from "../text/escape.ts";
 import { withoutInjectedText } from "./trust.ts";
 
 /** A run, or an agent call below the top one, which is learned from like a run. */
-export type RunOrCall = Run & { is_nested: boolean };
+export type RunOrCall = Run & {
+  is_nested: boolean;
+  /** Its failure only passes on that of a call below it. */
+  is_relayed: boolean;
+};
 
 /** Changes whenever anything about a run does. It has 53 bits, which a JSON number holds exactly. */
 export const FINGERPRINT = "(hash(run) >> 11)::double";

@@ -1,13 +1,41 @@
 import type { JsonObject } from "./json.ts";
 import type { CallOutcome, Role } from "./span.ts";
 
+/** What a span may turn out to be, once its relatives are known. */
+export type Shape =
+  /** A workflow, whose agents are steps that code puts in order. */
+  | "steps"
+  /** A workflow in which a model may choose the next agent. */
+  | "graph"
+  /** An agent, a graph or neither, as the `parent_role` of its children says. */
+  | "chain"
+  /** The same inside a node of a graph, where only an agent matters. */
+  | "subchain"
+  /** A step of a graph: an agent, unless it only holds other agents. It may be a twin too. */
+  | "node"
+  /** A call that may have a second span of the same name right above or below it. */
+  | "twin"
+  /** The only sign of an agent call whose own span was lost. The spans below it are not that agent's. */
+  | "witness"
+  /** A tool call that a rule of the user's describes, and that is no sign of an agent. */
+  | "plain"
+  /** Bookkeeping, which is no run even when it has a trace to itself. */
+  | "setup";
+
 /** What one span means, read from that span alone. What depends on its relatives is derived in SQL. */
 export interface Labels {
   role: Role;
+  shape?: Shape;
+  /** What this span shows its parent to be, if that is a chain or a witness. */
+  parent_role?: "agent" | "graph" | "other";
   /** The agent's or the tool's name. Missing for an agent that only its spawning tool call can name. */
   label?: string;
-  /** On a tool call: the agent that it starts. */
+  /** On a tool call: the agent that it starts, or "" if it does not say which. */
   spawned_agent?: string;
+  /** The agent to which this call passes control, or "" if it does not say which. */
+  handoff_to?: string;
+  /** On an agent: the agent that passed control to it. */
+  handed_by?: string;
   /** On a tool or model call: the agent that it says it belongs to. */
   stated_agent?: string;
   service?: string;
@@ -15,6 +43,8 @@ export interface Labels {
   /** The session whose transcript tells of the same calls, should that be stored too. */
   echo_of?: string;
   outcome: CallOutcome;
+  /** A success only in that nothing was thrown, so the way its last step ended can overrule it. */
+  is_presumed?: boolean;
   error_message?: string;
   /** For a span that is a part of its parent call: the outcome that it gives that call. */
   parent_outcome?: CallOutcome;

@@ -68,6 +68,9 @@ export interface Span {
 export const CALL_OUTCOMES = ["success", "failure", "refused", "unknown", "cancelled"] as const;
 export type CallOutcome = (typeof CALL_OUTCOMES)[number];
 
+/** The name of every agent whose author gave it none. */
+export const UNNAMED = "unnamed";
+
 export const ROLES = ["agent", "tool", "llm", "other"] as const;
 export type Role = (typeof ROLES)[number];
 

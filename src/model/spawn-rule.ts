@@ -1,5 +1,16 @@
 export type Verdict = "allowed" | "violation" | "unknown";
 
+export type Edge = "spawn" | "handoff";
+
+/** Why a delegation cannot be tied to two agents. */
+export type Gap =
+  /** Its ancestors end at a span that never came, or form a cycle. */
+  | "missing_span"
+  /** The agent started in the middle of a run, and no span says who started it. */
+  | "no_parent"
+  /** A tool call delegated, and no agent's span followed. */
+  | "no_agent";
+
 export interface TierRule {
   can_spawn?: string[];
   cannot_spawn?: string[];

@@ -18,7 +18,7 @@ export type Contents = Pick<Manifest, "watermark" | "files" | "fingerprint" | "r
 
 const NOWHERE = new Layout("/nonexistent");
 
-function viewsVersion(): string {
+export function viewsVersion(): string {
   return digestOf([sqlVersion("views"), fileViewStatements(NOWHERE, null)], 8);
 }
 

@@ -32,13 +32,18 @@ export const RAW_SPAN_COLUMNS: Record<keyof Span, ColumnType> = {
 
 export const LABEL_COLUMNS: Record<keyof Labels, ColumnType> = {
   role: "varchar",
+  shape: "varchar",
+  parent_role: "varchar",
   label: "varchar",
   spawned_agent: "varchar",
+  handoff_to: "varchar",
+  handed_by: "varchar",
   stated_agent: "varchar",
   service: "varchar",
   session_id: "varchar",
   echo_of: "varchar",
   outcome: "varchar",
+  is_presumed: "boolean",
   error_message: "varchar",
   parent_outcome: "varchar",
   model: "varchar",

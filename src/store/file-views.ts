@@ -18,10 +18,11 @@ const CALL = `version ubigint, ${TEXTS("trace_id", "span_id", "role", "name")}, 
 /** The columns of the derived files, in the order that their steps give them. */
 const DERIVED_COLUMNS = {
   agents: `${CALL}, ${TEXTS("task", "task_type", "stated_tier", "validation_status", "parent_stated_tier")},
-    depth bigint, is_cut boolean, is_looped boolean, is_run boolean, is_counted_late boolean, run json,
+    depth bigint, edge varchar, gap varchar, is_run boolean, is_counted_late boolean, run json,
+    run_outcome varchar, run_error varchar, run_duration_ms double, is_relayed boolean, answers_for ubigint,
     tools_used varchar[],
     tool_errors struct(tool varchar, text varchar, step bigint)[], files_touched varchar[], run_cost_usd double, epoch integer`,
-  calls: `${CALL}, tool varchar, epoch integer`,
+  calls: `${CALL}, tool varchar, is_leaf boolean, sign varchar, sign_of varchar, epoch integer`,
   traces: `trace_id varchar, version ubigint, span_epochs integer[], head ubigint, start_time timestamp, end_time timestamp,
     duration_ms double,
     ${BIGINTS("spans", "roots", "orphans", "looped_spans", "max_depth", "error_spans", "agent_calls", "tool_calls", "llm_calls")},

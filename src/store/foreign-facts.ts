@@ -10,9 +10,9 @@ import { readText } from "../system/files.ts";
 import { sqlText } from "../text/escape.ts";
 import { RUN_COLUMNS } from "./columns.ts";
 import { Database } from "./duckdb.ts";
+import { fileViewStatements } from "./file-views.ts";
 import { Layout, literalPattern } from "./layout.ts";
 import { manifestAsItIs } from "./manifest.ts";
-import { openViews } from "./reader.ts";
 import { RAW_SPAN_SQL, type StoredSpan, spanOf } from "./rows.ts";
 import { SNAPSHOT_FILE } from "./snapshot.ts";
 
@@ -46,8 +46,14 @@ async function openFolder(folder: string): Promise<{ database: Database; spans: 
   const note = readText(join(folder, SNAPSHOT_FILE));
   if (note === null) {
     const layout = new Layout(folder);
-    const database = await openViews(layout, storeExists(folder) ? manifestAsItIs(layout) : null, "{}");
-    return { database, spans: ["from internal.stored_spans"], records: ["from internal.records"] };
+    // Only the views of its files: another release may have labelled and derived them.
+    const database = await Database.open();
+    await database.run(fileViewStatements(layout, storeExists(folder) ? manifestAsItIs(layout) : null).join(";\n"));
+    return {
+      database,
+      spans: ["from internal.cold_spans anti join internal.dead on row_id = dead.id", "from internal.hot_spans"],
+      records: ["from internal.cold_runs", "from internal.hot_runs"],
+    };
   }
   const snapshot = parseJson(note);
   if (!isObject(snapshot) || !isObject(snapshot.tables)) throw new UserError(`its ${SNAPSHOT_FILE} is damaged`);

@@ -14,8 +14,9 @@ import type { Manifest } from "./manifest.ts";
 import { viewStatements } from "./sql-files.ts";
 
 /** The spawn policy as the view internal.policy reads it. */
-export function policyJson({ spawnPolicy: { rules, tiers, exceptions } }: Project): string {
+export function policyJson({ spawnPolicy: { rules, tiers, exceptions }, settings }: Project): string {
   return toJson({
+    ignores_handoffs: settings.handoffs === "ignore",
     tiers,
     verdicts: tierVerdicts(rules),
     exceptions: exceptions.map((entry) => ({

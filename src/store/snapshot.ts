@@ -23,6 +23,7 @@ const TABLES: Record<string, { rows: string; time: string }> = {
   tool_calls: { rows: "from tool_calls", time: "start_time" },
   llm_calls: { rows: "from llm_calls", time: "start_time" },
   runs: { rows: "from runs", time: "coalesce(timestamp, created_at)" },
+  "internal/untied_calls": { rows: "from internal.untied_calls", time: "start_time" },
   "internal/records": { rows: "from internal.records", time: "coalesce(timestamp, created_at)" },
   "internal/retractions": {
     rows: `select ${RAW_SPAN_SQL}, start_time from internal.stored_spans where is_retracted`,
@@ -39,10 +40,11 @@ export interface Snapshot {
 }
 
 /** Writes the store as of one moment, however much is written meanwhile. The folder appears whole or not at all. */
-export async function exportSnapshot({ store, project, clock }: Workspace, folder: string): Promise<Snapshot> {
+export async function exportSnapshot({ store: own, project, clock }: Workspace, folder: string): Promise<Snapshot> {
   if (existsSync(folder) && (namesIn(folder).length > 0 || !existsSync(`${folder}/`))) {
     throw new UserError(`${folder} is not an empty folder. Name a new one for the export.`);
   }
+  const store = await own.readable();
   // Once all is compacted, the cold files are a moment that no later write changes.
   const isFrozen = await store.compact().then(
     () => true,

@@ -78,7 +78,7 @@ export function viewStatements(...names: string[]): string[] {
 }
 
 /** The macros that the steps call. */
-export const STEP_MACROS = ["internal.steps_of", "internal.grams_of"];
+export const STEP_MACROS = ["internal.steps_of", "internal.grams_of", "internal.name_key"];
 
 const versions = new Map<string, string>();
 

@@ -1,6 +1,6 @@
 // The store's promises: a write that returned survives a crash; any number of processes write and read at once; the
 // same facts in any order give the same answers; reading creates nothing.
-import { existsSync, readdirSync, statSync } from "node:fs";
+import { existsSync, readdirSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import type { Project } from "../config/project.ts";
 import { storeExists } from "../config/store-folder.ts";
@@ -10,6 +10,7 @@ import type { Span } from "../model/span.ts";
 import type { Clock } from "../model/time.ts";
 import { sum } from "../statistics/summaries.ts";
 import { unlessMissing, updateFile } from "../system/files.ts";
+import { viewsVersion } from "./catalog.ts";
 import { backlogOf, fingerprintOf, needsRepair } from "./compaction.ts";
 import type { Database, Session, SqlParameters, Table } from "./duckdb.ts";
 import { type Encoded, encode, rulesOf } from "./encode.ts";
@@ -18,6 +19,7 @@ import { NO_BACKLOG, onlyTraceSql } from "./file-views.ts";
 import { Layout } from "./layout.ts";
 import { currentManifest, type Manifest, manifestAsItIs } from "./manifest.ts";
 import { countNewRuns, type Tally, tallySpans } from "./novelty.ts";
+import { privateCopyOf } from "./private-copy.ts";
 import { confine, openViews, policyJson, runSelect, type SelectOptions } from "./reader.ts";
 import { redact } from "./redact.ts";
 import { RAW_SPAN_SQL, type StoredSpan, spanOf } from "./rows.ts";
@@ -47,6 +49,8 @@ export class Store {
     this.write((writer, upkeep) => writer.withDrafts(pieces, (files) => upkeep.commit(files))),
   );
   private queriesOnBacklog = 0;
+  /** Answers for a store that an earlier release wrote, and that cannot be brought up to date where it is. */
+  private upgradedCopy?: Store;
 
   constructor(
     private readonly project: () => Project,
@@ -169,6 +173,15 @@ export class Store {
     await closeIfUnused(views);
     await writing?.upkeep.finish();
     writing?.writer.close();
+    const copy = this.upgradedCopy;
+    this.upgradedCopy = undefined;
+    await copy?.close().finally(() => rmSync(copy.path, { recursive: true, force: true }));
+  }
+
+  /** The store whose files today's views can read: this one, or its upgraded copy. */
+  async readable(): Promise<Store> {
+    await this.readableManifest();
+    return this.upgradedCopy ?? this;
   }
 
   /** Runs work that changes the store, which exists and is in good repair by then. */
@@ -200,6 +213,7 @@ export class Store {
   ): Promise<Result> {
     for (;;) {
       const manifest = await this.readableManifest();
+      if (this.upgradedCopy) return this.upgradedCopy.read(work, confined);
       const views = this.viewsOf(manifest, confined);
       views.users++;
       try {
@@ -237,12 +251,16 @@ export class Store {
 
   /** The current manifest, after mending what a move or a change of settings outdated. A read-only store stays as it is. */
   private async readableManifest(): Promise<Manifest | null> {
-    if (!this.exists) return null;
+    if (!this.exists || this.upgradedCopy) return null;
     try {
       if (needsRepair(this.layout, currentManifest(this.layout), rulesOf(this.project()))) await this.create();
       else updateFile(this.layout.policy, policyJson(this.project()));
     } catch (error) {
       if (![error, (error as Error).cause].some(isReadOnlyFault)) throw error;
+      if (!this.upgradedCopy && (manifestAsItIs(this.layout)?.views ?? viewsVersion()) !== viewsVersion()) {
+        const storePath = privateCopyOf(this.path);
+        this.upgradedCopy = new Store(() => ({ ...this.project(), storePath }), this.clock);
+      }
     }
     return manifestAsItIs(this.layout);
   }

@@ -165,6 +165,6 @@ test("the command stores the good records, names the bad, and exits 1", async ()
     code: 1,
     stdout: "Read 1 file: 2 runs added; 2 refused.\n",
     stderr:
-      'Error: r.jsonl line 2: outcome "ok" is not one of success, partial, failure, error.\nError: r.jsonl line 4: the input ends in the middle of this record.\n',
+      'Error: r.jsonl line 2: outcome "ok" is not one of success, partial, failure, error, cancelled.\nError: r.jsonl line 4: the input ends in the middle of this record.\n',
   });
 });

@@ -91,7 +91,7 @@ test("a record that lacks what is required is refused with its line and cause", 
   );
   expect(runs).toHaveLength(1);
   expect(refusals).toEqual([
-    'r.jsonl line 2: outcome "ok" is not one of success, partial, failure, error',
+    'r.jsonl line 2: outcome "ok" is not one of success, partial, failure, error, cancelled',
     "r.jsonl line 3: task is missing",
     "r.jsonl line 4: a run record is a JSON object with id, task and outcome",
   ]);

@@ -31,7 +31,8 @@ function randomForest(random) {
         ...session,
         ...(random() < 0.4 && { "gen_ai.usage.input_tokens": 1 + Math.floor(random() * 99) }),
       };
-      const status = pick(["ok", "unset", "error"]);
+      // How a call with no status ends depends on its steps, which teams.property.test.ts covers.
+      const status = pick(make === agent || make === tool ? ["ok", "ok", "error"] : ["ok", "unset", "error"]);
       const first = make(pick(names), {
         id: `s${place}`,
         trace: `t${number}`,

@@ -51,11 +51,20 @@ export function expectedViews(revisions, tiers) {
     const nearest = span.above.find((ancestor) => roleOf(ancestor) === "agent");
     return nearest?.span_id === span.span_id ? undefined : nearest;
   };
+  const nearestTool = (span) => span.above.find((ancestor) => roleOf(ancestor) === "tool");
+  const startsDuringToolOfAnotherTop = (span) =>
+    spans.some((call) => {
+      if (call.trace_id !== span.trace_id || roleOf(call) !== "tool" || call.end === "loop") return false;
+      const caller = spans.find((other) => parentAgent(call) && keyOf(other) === keyOf(parentAgent(call)));
+      if (!caller || parentAgent(caller) || nearestTool(call) !== nearestTool(span)) return false;
+      const isWithin = span.end_ns !== null && call.end_ns !== null && (span.start_ns + span.end_ns) / 2n < call.end_ns;
+      return isWithin && call.start_ns < span.start_ns && caller.start_ns < span.start_ns;
+    });
   const order = ["strategic", "tactical", "operational"];
   const verdictOf = (span) => {
     const parent = parentAgent(span);
     if (span.end === "loop") return "unknown";
-    if (!parent) return span.end === "missing" ? "unknown" : null;
+    if (!parent) return span.end === "missing" || startsDuringToolOfAnotherTop(span) ? "unknown" : null;
     if (!tiers[parent.name] || !tiers[span.name]) return "unknown";
     return [0, 1].includes(order.indexOf(tiers[span.name]) - order.indexOf(tiers[parent.name]))
       ? "allowed"

@@ -1,10 +1,10 @@
-import { IS_JUDGED } from "../../model/run.ts";
 import { proposalsOf } from "../../journal/proposals.ts";
 import { commonest } from "../../learning/evidence.ts";
 import { errorsOf, type FailureCluster, failureClusters } from "../../learning/failures/clusters.ts";
 import { learnedFrom, type RunOrCall, runsAndCalls } from "../../learning/runs.ts";
 import { stableId } from "../../model/ids.ts";
 import type { Draft, Effect } from "../../model/proposal.ts";
+import { IS_JUDGED } from "../../model/run.ts";
 import { groupBy } from "../../statistics/summaries.ts";
 import { wilsonInterval } from "../../statistics/wilson.ts";
 import type { Workspace } from "../../store/workspace.ts";
@@ -25,14 +25,7 @@ interface AgentRecord {
 
 /** A graded run with no error tells nothing that a rule could use, nor does a call that passes on its child's error. */
 const FAILED = `agent is not null and outcome in ('failure', 'error')
-  and (outcome_basis = 'status' or error_message is not null or len(tool_errors) > 0)
-  and concat(trace_id, '/', span_id) not in (
-    select trace_id || '/' || parent.span_id
-    from (select trace_id, span_id, error_message from agent_calls) as parent
-    join agent_calls as child using (trace_id)
-    where child.parent_agent_span_id = parent.span_id and child.outcome = 'failure'
-      and (parent.error_message is null or contains(parent.error_message, child.error_message))
-  )`;
+  and (outcome_basis = 'status' or error_message is not null or len(tool_errors) > 0) and not is_relayed`;
 
 const recordsIn = (work: string): string => `
   select agent, judged, coalesce(successes + failures, 0) as calls, coalesce(successes, 0) as successes, p95_ms

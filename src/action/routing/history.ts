@@ -1,5 +1,5 @@
 import { learnedFrom } from "../../learning/runs.ts";
-import { OUTCOME_BASES, type OutcomeBasis, IS_JUDGED } from "../../model/run.ts";
+import { IS_JUDGED, OUTCOME_BASES, type OutcomeBasis } from "../../model/run.ts";
 import { groupBy, sum } from "../../statistics/summaries.ts";
 import type { Workspace } from "../../store/workspace.ts";
 import type { TrackRecord } from "./choose.ts";

@@ -1,6 +1,7 @@
 import { denialsOf } from "../../journal/denials.ts";
 import type { Journal } from "../../journal/journal.ts";
 import { approvedChanges } from "../../journal/proposals.ts";
+import { UNNAMED } from "../../model/span.ts";
 import type { Verdict } from "../../model/spawn-rule.ts";
 import { sum } from "../../statistics/summaries.ts";
 import type { Workspace } from "../../store/workspace.ts";
@@ -9,6 +10,7 @@ import { type Compliance, complianceOf } from "../compliance.ts";
 import type { Filter } from "../filter.ts";
 import { type DeniedSpawn, deniedSpawns, judgedSpawns, type Spawn, type SpawnPair } from "./spawns.ts";
 import { type JudgedThreshold, judge, judgeCalls, type Limits } from "./thresholds.ts";
+import { type Unmatched, unmatchedPolicy } from "./unmatched.ts";
 
 export interface CheckOptions extends Filter, Limits {
   /** Tolerates violations down to this rate. Without it, one violation fails. */
@@ -39,6 +41,8 @@ export interface CheckReport {
   errors: string[];
   /** The agents whose missing tier left a spawn unjudged. */
   untiered: SeenAgent[];
+  /** Set when agents have tiers and none of them ran, so that the policy applied to nothing. */
+  unmatched: Unmatched | null;
 }
 
 export const DEFAULT_VIOLATION_LIMIT = 1000;
@@ -66,6 +70,7 @@ export async function check(workspace: Workspace, options: CheckOptions = {}): P
     thresholds: [...(ofCompliance ? [ofCompliance] : []), ...(await judgeCalls(store, options, approved))],
     errors,
     untiered: await untieredIn(workspace, spawns),
+    unmatched: await unmatchedPolicy(workspace, options, spawns),
   };
   return { status: statusOf(findings), ...findings };
 }
@@ -85,6 +90,7 @@ function statusOf(report: Omit<CheckReport, "status">): CheckReport["status"] {
   const breaksPolicy = (compliance.violations > 0 && !tolerated) || (strict && compliance.unknown > 0);
   if (breaksPolicy || denied.length > 0 || thresholds.some((threshold) => isBroken(threshold, strict))) return "failed";
   if (errors.length > 0) return "error";
+  if (strict && report.unmatched) return "failed";
   return compliance.rate !== null || thresholds.some(({ value }) => value !== null) ? "passed" : "nothing_judged";
 }
 
@@ -93,7 +99,7 @@ async function untieredIn(workspace: Workspace, spawns: SpawnPair[]): Promise<Se
     spawns
       .filter(({ verdict }) => verdict === "unknown")
       .flatMap((pair) => [pair.tier === null ? pair.agent : null, pair.parent_tier === null ? pair.parent_agent : null])
-      .filter((name) => name !== null),
+      .filter((name) => name !== null && name !== UNNAMED),
   );
   return names.size === 0 ? [] : (await agentsSeen(workspace)).filter(({ agent }) => names.has(agent));
 }

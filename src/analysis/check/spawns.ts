@@ -1,12 +1,12 @@
 import { type Denial, denialOf } from "../../journal/denials.ts";
 import type { Stamped } from "../../journal/journal.ts";
-import type { Verdict } from "../../model/spawn-rule.ts";
+import type { Edge, Gap, Verdict } from "../../model/spawn-rule.ts";
 import type { Store } from "../../store/store.ts";
 import { IS_TRACED } from "../figures.ts";
 import { type Condition, conditionOf, type Filter } from "../filter.ts";
 
 interface Sides {
-  /** Null when the chain of ancestors breaks off before it reaches an agent. */
+  /** Null when the trace does not say who it was. */
   parent_agent: string | null;
   parent_tier: string | null;
   agent: string;
@@ -19,7 +19,14 @@ interface Sides {
 export interface SpawnPair extends Sides {
   /** False when the ancestors end at a missing span or form a cycle. */
   is_traced: boolean;
+  gap: Gap | null;
+  /** The tool that delegated, where no agent was seen. */
+  tool: string | null;
   calls: number;
+  /** The calls that were handoffs. */
+  handoffs: number;
+  /** One trace that shows it. */
+  trace_id: string;
 }
 
 /** One agent call under another. */
@@ -28,6 +35,7 @@ export interface Spawn extends Sides {
   span_id: string;
   session_id: string | null;
   start_time: string | null;
+  edge: Edge;
   parent_tier_origin: string | null;
   tier_origin: string | null;
 }
@@ -39,7 +47,7 @@ export interface DeniedSpawn extends Spawn {
 }
 
 const SIDES = "parent_agent, parent_tier, agent, tier, verdict, rule";
-const SPAWN = `trace_id, span_id, session_id, start_time, ${SIDES}, parent_tier_origin, tier_origin`;
+const SPAWN = `trace_id, span_id, session_id, start_time, ${SIDES}, edge, parent_tier_origin, tier_origin`;
 const TIME_ORDER = "coalesce(start_time, '-infinity'), trace_id, span_id";
 /** The most that DuckDB's arg_max keeps. */
 const MOST_LISTED = 999_999;
@@ -64,15 +72,16 @@ export async function judgedSpawns(store: Store, filter: Filter, limit = 0): Pro
   const isListed = listed > 0 ? "verdict = 'violation'" : "false";
   const [judged] = await store.query<JudgedSpawns>(
     `with pairs as materialized (
-       select ${SIDES}, ${IS_TRACED} as is_traced, count(*) as calls,
+       select ${SIDES}, ${IS_TRACED} as is_traced, gap, tool,
+         count(*) as calls, count(if(edge = 'handoff', 1, null)) as handoffs, max(trace_id) as trace_id,
          arg_max(struct_pack(${SPAWN}), if(${isListed}, (${TIME_ORDER}), null), ${Math.max(listed, 1)}) filter (${isListed}) as violations
-       from agent_calls
-       where verdict is not null and ${sql}
+       from internal.spawn_calls
+       where ${sql}
        group by all
      ),
      latest as (from (select unnest(violations, recursive := true) from pairs) order by (${TIME_ORDER}) desc limit ${listed})
      select
-       (select coalesce(list(struct_pack(${SIDES}, is_traced, calls) order by calls desc, ${SIDES}, is_traced), []) from pairs) as pairs,
+       (select coalesce(list(struct_pack(${SIDES}, is_traced, gap, tool, calls, handoffs, trace_id) order by calls desc, ${SIDES}, gap, tool), []) from pairs) as pairs,
        (select coalesce(list(latest order by ${TIME_ORDER}), []) from latest) as violations`,
     parameters,
   );

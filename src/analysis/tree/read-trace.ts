@@ -1,5 +1,5 @@
 import type { CallOutcome, Role } from "../../model/span.ts";
-import type { Verdict } from "../../model/spawn-rule.ts";
+import type { Edge, Verdict } from "../../model/spawn-rule.ts";
 import type { Store } from "../../store/store.ts";
 import { sqlText } from "../../text/escape.ts";
 
@@ -20,6 +20,9 @@ export interface TraceSpan {
   error_message: string | null;
   task: string | null;
   tier: string | null;
+  edge: Edge | null;
+  parent_agent: string | null;
+  parent_agent_span_id: string | null;
   verdict: Verdict | null;
   rule: string | null;
   /** Of a model call, or of an agent's own model calls. */
@@ -33,6 +36,9 @@ type Call = Partial<TraceSpan> & { span_id: string };
 const NO_CALL = {
   task: null,
   tier: null,
+  edge: null,
+  parent_agent: null,
+  parent_agent_span_id: null,
   verdict: null,
   rule: null,
   input_tokens: null,
@@ -59,20 +65,20 @@ export async function readTrace(store: Store, traceId: string): Promise<TraceSpa
       : [];
   const [agents, others] = await Promise.all([
     read(
-      ["agent"],
-      `select ${CALL_COLUMNS}, agent as label, task, tier, verdict, rule from agent_calls where ${inTrace}`,
+      ["agent", "other"],
+      `select ${CALL_COLUMNS}, 'agent' as role, agent as label, duration_ms, task, tier, edge, parent_agent, parent_agent_span_id, verdict, rule
+       from agent_calls where ${inTrace}`,
     ),
     read(
       ["tool", "llm"],
-      `select ${CALL_COLUMNS}, coalesce(tool, model, name) as label from internal.actions where ${inTrace}`,
+      `select ${CALL_COLUMNS}, role, coalesce(tool, model, name) as label from internal.actions where ${inTrace}`,
     ),
   ]);
   const calls = new Map([...agents, ...others].map((call) => [call.span_id, call]));
   return spans.map((span) => {
     const call = calls.get(span.span_id);
-    // Of the spans that report one model call, only one is the call.
-    const isCopy = span.role === "llm" && !call && others.length > 0;
-    return { ...span, ...NO_CALL, ...call, role: isCopy ? "other" : span.role };
+    // Of the spans that tell of one call, only one is the call.
+    return { ...span, ...NO_CALL, ...(calls.size > 0 && { role: "other" as const }), ...call };
   });
 }
 

@@ -4,7 +4,7 @@ import { plural } from "../../text/format.ts";
 import type { Filter } from "../filter.ts";
 import { arrange, type Placed } from "./arrange.ts";
 import { findTrace, type Match } from "./find-trace.ts";
-import { around, only } from "./outline.ts";
+import { around } from "./outline.ts";
 import { readTrace, type TraceSpan } from "./read-trace.ts";
 
 export interface TreeOptions extends Filter {
@@ -75,7 +75,21 @@ function narrowed(all: TreeNode[], { span_id }: Match, options: TreeOptions): Tr
   if (span_id !== null) nodes = around(nodes, (node) => node.span_id === span_id, { below: true });
   if (agent !== undefined) nodes = around(nodes, (node) => isAgent(node) && node.label === agent, { below: true });
   nodes = around(nodes, isWanted, { below: false });
-  return options.only === "agents" ? only(nodes, isAgent) : nodes;
+  return options.only === "agents" ? agentOutline(nodes) : nodes;
+}
+
+/** Each agent stands under its parent agent, which after a handoff is not the one above its span. */
+function agentOutline(nodes: TreeNode[]): TreeNode[] {
+  const agents = nodes
+    .filter(isAgent)
+    .toSorted((a, b) => (a.offset_ms ?? Number.MAX_VALUE) - (b.offset_ms ?? Number.MAX_VALUE));
+  const ids = new Set<string | null>(agents.map(({ span_id }) => span_id));
+  const linked = agents.map((node) => ({
+    node,
+    span_id: node.span_id,
+    parent_span_id: ids.has(node.parent_agent_span_id) ? node.parent_agent_span_id : null,
+  }));
+  return arrange(linked).map(({ node, depth }) => ({ ...node, depth }));
 }
 
 function warningsOf(nodes: TreeNode[]): string[] {

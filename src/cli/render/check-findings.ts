@@ -3,12 +3,15 @@ import { agentEntries } from "../../analysis/agents-seen.ts";
 import { type CheckReport, isBroken } from "../../analysis/check/check.ts";
 import type { Spawn, SpawnPair } from "../../analysis/check/spawns.ts";
 import type { JudgedThreshold, Measure } from "../../analysis/check/thresholds.ts";
+import type { Unmatched } from "../../analysis/check/unmatched.ts";
+import { UNNAMED } from "../../model/span.ts";
 import { oneLine } from "../../text/escape.ts";
-import { duration, moment, plural } from "../../text/format.ts";
+import { duration, integer, moment, plural } from "../../text/format.ts";
+import { NAMING_ADVICE } from "./stats.ts";
 
 export interface Finding {
   level: "failure" | "error" | "warning" | "pass";
-  kind: "violation" | "denied" | "unknown" | "allowed" | "threshold" | "input";
+  kind: "violation" | "denied" | "unknown" | "unmatched" | "allowed" | "threshold" | "input";
   title: string;
   details: string[];
 }
@@ -21,7 +24,7 @@ const MEASURES: Record<Measure, string> = {
 };
 
 export function findingsOf(report: CheckReport): Finding[] {
-  const { violations, compliance, tolerated, strict } = report;
+  const { violations, compliance, tolerated, strict, unmatched } = report;
   const level = tolerated ? "warning" : "failure";
   const unlisted = compliance.violations - violations.length;
   const finding = (level: Finding["level"], kind: Finding["kind"], title: string, ...details: string[]): Finding => ({
@@ -32,7 +35,14 @@ export function findingsOf(report: CheckReport): Finding[] {
   });
   const pairs = (verdict: string): SpawnPair[] => report.spawns.filter((pair) => pair.verdict === verdict);
   return [
-    ...violations.map((spawn) => finding(level, "violation", `${arrow(spawn)}: ${spawn.rule}`, ...evidenceOf(spawn))),
+    ...violations.map((spawn) =>
+      finding(
+        level,
+        "violation",
+        `${arrow(spawn)}${spawn.edge === "handoff" ? " (handoff)" : ""}: ${spawn.rule}`,
+        ...evidenceOf(spawn),
+      ),
+    ),
     ...(unlisted > 0
       ? [finding(level, "violation", `${plural(unlisted, "earlier violation")} not listed; raise --limit`)]
       : []),
@@ -50,8 +60,19 @@ export function findingsOf(report: CheckReport): Finding[] {
         strict ? "failure" : "warning",
         "unknown",
         `${arrow(pair)}: ${plural(pair.calls, "spawn")} not judged, as ${whyUnknown(pair)}`,
+        ...remedyOf(pair),
       ),
     ),
+    ...(unmatched
+      ? [
+          finding(
+            strict ? "failure" : "warning",
+            "unmatched",
+            "No agent that has a tier was seen",
+            ...mismatchOf(unmatched),
+          ),
+        ]
+      : []),
     ...pairs("allowed").map((pair) =>
       finding("pass", "allowed", `${arrow(pair)}: ${pair.rule}`, plural(pair.calls, "spawn")),
     ),
@@ -68,7 +89,9 @@ export function findingsOf(report: CheckReport): Finding[] {
 
 /** The outcome in one sentence. */
 export function conclusionOf({ status, compliance, thresholds }: CheckReport): string {
-  if (status === "passed") return "Passed.";
+  if (status === "passed" && compliance.unknown === 0) return "Passed. 0 spawns are unknown.";
+  if (status === "passed")
+    return `Passed, with ${plural(compliance.unknown, "unknown spawn")}. --strict fails on those.`;
   if (status === "failed") return "Failed: a rule is broken.";
   if (status === "error") return "Failed: no rule is broken, but the traces may be incomplete.";
   if (compliance.unknown > 0) return "Nothing was judged: the verdict on every spawn is unknown.";
@@ -102,11 +125,42 @@ function evidenceOf(spawn: Spawn): string[] {
   ];
 }
 
-function whyUnknown({ parent_agent, parent_tier, agent, tier, is_traced }: SpawnPair): string {
-  if (!is_traced) return "a span above is missing or in a cycle";
+function whyUnknown({ parent_agent, parent_tier, agent, tier, gap, tool }: SpawnPair): string {
+  if (gap === "missing_span") return "a span above is missing or in a cycle";
+  if (gap === "no_parent") return `${agent} started in the middle of a run, and no span says who started it`;
+  if (gap === "no_agent") return `the tool ${tool} was called, and no agent's span followed`;
+  if (agent === UNNAMED || parent_agent === UNNAMED) return "an agent has no name";
   if (parent_tier !== null && tier !== null) return `no rule covers ${parent_tier} spawning ${tier}`;
   if (parent_tier === null && tier === null) return "neither has a tier";
   return `${tier === null ? agent : parent_agent} has no tier`;
+}
+
+function remedyOf({ parent_agent, agent, gap, tool, calls, handoffs, trace_id }: SpawnPair): string[] {
+  if (gap === null) return agent === UNNAMED || parent_agent === UNNAMED ? [NAMING_ADVICE] : [];
+  const remedies = {
+    missing_span: "Check that every process exports all its spans, and flushes them before it ends.",
+    no_parent:
+      handoffs === calls
+        ? "Hand over with a transfer_to_<agent> tool or a Command. If code fixes the order, set `handoffs: ignore`."
+        : "Run the agent inside its caller's span, with a tracer that passes the context on.",
+    no_agent: `Switch tracing on for ${agent}. If the tool starts no agent, add { role: tool, name: ${JSON.stringify(`*${tool}*`)} } under roles.`,
+  };
+  return [remedies[gap], `as in trace ${trace_id}`];
+}
+
+const NAMED_AGENTS = 8;
+
+function mismatchOf({ declared, seen }: Unmatched): string[] {
+  const listed = (names: string[]): string =>
+    names.slice(0, NAMED_AGENTS).join(", ") +
+    (names.length > NAMED_AGENTS ? ` and ${integer(names.length - NAMED_AGENTS)} more` : "");
+  return [
+    `with a tier: ${listed(declared)}`,
+    `seen: ${listed(seen) || "no agent"}`,
+    seen.length > 0
+      ? "Use these names under `agents:` in spanloop.yaml, or give the agents those in your code."
+      : "Check that the traces arrived. If they did, `spanloop stats` suggests which spans to mark as agents.",
+  ];
 }
 
 function thresholdText({ measure, agent, limit, value, calls, status, proposal_id }: JudgedThreshold): string {

@@ -12,6 +12,7 @@ const SHAPES: Record<TreeNode["role"], [string, string]> = {
 
 export function treeMermaid({ nodes, warnings }: Tree): string {
   const parents = parentPlaces(nodes);
+  const places = new Map<string | null, number>(nodes.map(({ span_id }, place) => [span_id, place]));
   const lines = nodes.flatMap((node, place) => {
     const [open, close] = SHAPES[node.role];
     const facts = [
@@ -21,8 +22,14 @@ export function treeMermaid({ nodes, warnings }: Tree): string {
     ];
     const label = [node.label, facts.filter(Boolean).join(", ")].map((line) => mermaidText(line, 60)).join("<br>");
     const box = `n${place}${open}"${label}"${close}${node.outcome === "failure" ? ":::failure" : ""}`;
-    const parent = parents[place] ?? -1;
-    return parent < 0 ? box : [box, `n${parent} ${node.verdict === "violation" ? "==>|violation|" : "-->"} n${place}`];
+    const [parent = -1, sender] = [
+      parents[place],
+      node.edge === "handoff" ? places.get(node.parent_agent_span_id) : undefined,
+    ];
+    const isViolation = node.verdict === "violation";
+    const nesting = `n${parent} ${isViolation && sender === undefined ? "==>|violation|" : "-->"} n${place}`;
+    const handoff = `n${sender} ${isViolation ? "==>|handoff, violation|" : "-.->|handoff|"} n${place}`;
+    return [box, ...(parent >= 0 && parent !== sender ? [nesting] : []), ...(sender === undefined ? [] : [handoff])];
   });
   const notes = warnings.map((warning, place) => `warning${place}>"${mermaidText(warning, 200)}"]`);
   return ["flowchart TD", ...lines, ...notes, "classDef failure stroke:#d33,stroke-width:2px"].join("\n  ");

@@ -1,10 +1,14 @@
 import { yamlText } from "../../analysis/agents-seen.ts";
 import type { Compliance } from "../../analysis/compliance.ts";
 import type { Stats, StatsRow } from "../../analysis/stats.ts";
+import { UNNAMED } from "../../model/span.ts";
 import { dollars, duration, integer, interval, percent, plural } from "../../text/format.ts";
 import { type Column, paint, paragraphs, type Style, table } from "../layout.ts";
 
 const MAX_ROWS = 100;
+
+export const NAMING_ADVICE =
+  "Some agents have no name. Give each one where you create it: `name` in most frameworks, `telemetry.functionId` in the Vercel AI SDK, or the span attribute `gen_ai.agent.name`.";
 
 export function statsText({ by, rows, total, compliance, lineage, suggested_roles }: Stats): string {
   if (rows.length === 0) return by === "operation" ? "No spans match." : `No ${by} calls match.`;
@@ -24,6 +28,7 @@ export function statsText({ by, rows, total, compliance, lineage, suggested_role
     figure("Calls", (row) => integer(row.calls)),
     { ...figure("Failed", (row) => integer(row.failures)), style: (row) => (row.failures > 0 ? "red" : "dim") },
     total.refused > 0 && figure("Refused", (row) => integer(row.refused)),
+    total.cancelled > 0 && figure("Cancelled", (row) => integer(row.cancelled)),
     total.unknown > 0 && figure("Unknown", (row) => integer(row.unknown)),
     { ...figure("Success", (row) => percent(row.success_rate)), style: (row) => rateStyle(row.success_rate) },
     { ...figure("95% CI", (row) => interval(row.success_interval)), style: () => "dim" },
@@ -44,6 +49,7 @@ export function statsText({ by, rows, total, compliance, lineage, suggested_role
       `${integer(total.unset_successes)} of ${plural(total.successes, "success", "successes")} merely ended with no status set.`,
     compliance.violations > 0 && "`spanloop check` lists the violations.",
     compliance.unknown > 0 && "`spanloop check` says why spawns are unknown.",
+    by === "agent" && rows.some(({ name }) => name === UNNAMED) && NAMING_ADVICE,
     rows.length > MAX_ROWS &&
       `The ${MAX_ROWS} with the most calls are shown, of ${integer(rows.length)}. --json has all.`,
     by === "operation" && "`spanloop stats --by model` has tokens and cost.",

@@ -76,7 +76,7 @@ function countsLine(
 ): string {
   if (total_runs === 0) return "No runs yet.";
   const counts = Object.entries(outcomes).flatMap(([outcome, runs]) => (runs > 0 ? `${integer(runs)} ${outcome}` : []));
-  const rate = outcomes.unknown < total_runs ? `, ${percent(success_rate)} success` : "";
+  const rate = outcomes.unknown + outcomes.cancelled < total_runs ? `, ${percent(success_rate)} success` : "";
   const calls = nested > 0 ? `, and ${plural(nested, "nested agent call")}` : "";
   const known = bases.map(
     ({ name, count }) => `${integer(count)} ${name === "status" ? "by span status alone" : name}`,

@@ -113,6 +113,7 @@ function remarksOf(node: TreeNode): string[] {
   ].filter(Boolean);
   const remarks: [Style, string | false | null][] = [
     ["red", node.verdict === "violation" && `VIOLATION: ${node.rule}`],
+    ["cyan", node.edge === "handoff" && `handoff from ${node.parent_agent ?? "an unknown agent"}`],
     ["red", node.outcome === "failure" && node.error_message],
     ["yellow", node.gap === "missing_parent" && `parent ${node.parent_span_id} is missing`],
     ["yellow", node.gap === "cycle" && "in a cycle of parents"],

@@ -5,7 +5,7 @@ import { Z_95 } from "../../statistics/wilson.ts";
 import { oneLine } from "../../text/escape.ts";
 import { commonest, evidenceOf } from "../evidence.ts";
 import { isUnsuccessful } from "../patterns/rules.ts";
-import { knownTimes, taskKey } from "../runs.ts";
+import { knownTimes, type RunOrCall, taskKey } from "../runs.ts";
 import { gistOf } from "./signature.ts";
 import { type ErrorTemplate, errorTemplates } from "./templates.ts";
 
@@ -41,13 +41,32 @@ const FEWEST_FOR_TREND = 4;
 
 /** The errors of these runs by template, those met in most tasks first. */
 export function failureClusters(runs: readonly Run[]): FailureCluster[] {
-  const occurrences = runs.flatMap((run) => errorsOf(run).map((error) => ({ ...error, run })));
+  const occurrences = occurrencesIn(runs);
   const templates = errorTemplates(occurrences.map(({ text }) => text));
   const times = knownTimes(runs);
   const trendOf = trendsAmong([...times.values()]);
   return [...groupBy(occurrences, ({ text }) => templates.get(text) as ErrorTemplate)]
     .map(([template, members]) => clusterOf(template, members, times, trendOf))
     .sort((a, b) => b.tasks - a.tasks || b.runs - a.runs || (a.id < b.id ? -1 : 1));
+}
+
+/** A run lists the errors of the agents below it too. Each counts for the call where it began, if that is here. */
+function occurrencesIn(runs: readonly (Run & Partial<RunOrCall>)[]): Occurrence[] {
+  const nested = groupBy(
+    runs.filter(({ is_nested }) => is_nested),
+    ({ trace_id }) => trace_id,
+  );
+  return runs.flatMap((run) => {
+    const below = nested.get(run.trace_id) ?? [];
+    const hasCause = run.is_relayed && below.some((call) => isUnsuccessful(call) && !call.is_relayed);
+    const errors = errorsOf(hasCause ? { ...run, error_message: null } : run);
+    if (run.is_nested || errors.length === 0) return errors.map((error) => ({ ...error, run }));
+    const theirs = groupBy(
+      below.flatMap(({ tool_errors }) => tool_errors),
+      ({ tool, text }) => `${tool} ${text}`,
+    );
+    return errors.flatMap((error) => (theirs.get(`${error.tool} ${error.text}`)?.pop() ? [] : { ...error, run }));
+  });
 }
 
 /** A run's tool errors, and its own error unless that repeats one of them. */

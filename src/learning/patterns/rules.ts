@@ -1,5 +1,5 @@
 import { isObject } from "../../model/json.ts";
-import { type RunRecord, isJudged } from "../../model/run.ts";
+import { isJudged, type RunRecord } from "../../model/run.ts";
 import type { PatternThresholds } from "../../model/settings/learning.ts";
 import { isSourceFile, isTestFile } from "./file-kinds.ts";
 

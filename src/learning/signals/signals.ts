@@ -1,5 +1,5 @@
 import type { Evidence } from "../../model/lesson.ts";
-import { OUTCOME_BASES, type OutcomeBasis, type Run, isJudged } from "../../model/run.ts";
+import { isJudged, OUTCOME_BASES, type OutcomeBasis, type Run } from "../../model/run.ts";
 import { qValues } from "../../statistics/significance.ts";
 import { percent, plural } from "../../text/format.ts";
 import { evidenceOf, splitBy, successOf } from "../evidence.ts";

@@ -1,6 +1,6 @@
 import { statSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { type OutcomeBasis, IS_JUDGED } from "../../model/run.ts";
+import { IS_JUDGED, type OutcomeBasis } from "../../model/run.ts";
 import { sum } from "../../statistics/summaries.ts";
 import type { Workspace } from "../../store/workspace.ts";
 import { namesIn } from "../../system/files.ts";

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { flag, list, name, time } from "../fields.ts";
+import { flag, list, name, time, word } from "../fields.ts";
 import { DEFAULT_RULES } from "../spawn-rule.ts";
 
 /** Any word may name a tier, so a slip of the finger would make a new one, and a rule that forbids nothing. */
@@ -58,6 +58,9 @@ export const spawnSettings = {
     )
     .default([])
     .describe("Pairs of agents that may break the rules, for good or until a date."),
+  handoffs: word(["judge", "ignore"])
+    .default("judge")
+    .describe("Whether a handoff is judged like a spawn, or left out of the policy."),
   enforce: flag().default(false).describe("Whether exec and the hook block a forbidden spawn, and do not just warn."),
   strict: flag().default(false).describe("Whether a spawn that cannot be judged counts as forbidden."),
 };

@@ -3,7 +3,7 @@
 import { successOf } from "../../learning/evidence.ts";
 import { type RunOrCall, taskKey } from "../../learning/runs.ts";
 import { isObject } from "../../model/json.ts";
-import { type OutcomeBasis, isJudged } from "../../model/run.ts";
+import { isJudged, type OutcomeBasis } from "../../model/run.ts";
 import { qValues, twoSidedP } from "../../statistics/significance.ts";
 import { groupBy, sum } from "../../statistics/summaries.ts";
 

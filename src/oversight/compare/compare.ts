@@ -2,7 +2,7 @@ import { laterFaults } from "../../journal/run-notes.ts";
 import { type Success, successOf } from "../../learning/evidence.ts";
 import { taskKey } from "../../learning/runs.ts";
 import { pointsWithin } from "../../learning/trials/wording.ts";
-import { OUTCOME_BASES, type OutcomeBasis, type Run, isJudged } from "../../model/run.ts";
+import { isJudged, OUTCOME_BASES, type OutcomeBasis, type Run } from "../../model/run.ts";
 import { mean, quantile, ratio } from "../../statistics/summaries.ts";
 import type { Workspace } from "../../store/workspace.ts";
 import { plural } from "../../text/format.ts";

@@ -1,5 +1,5 @@
-import { IS_JUDGED } from "../../model/run.ts";
 import { laterFaults, notesByRun } from "../../journal/run-notes.ts";
+import { IS_JUDGED } from "../../model/run.ts";
 import type { Workspace } from "../../store/workspace.ts";
 import { SIMULATION_TAG } from "../compare/compare.ts";
 

@@ -21,7 +21,8 @@ const hasFailed = (span: Span): boolean =>
 
 /** Claude Code's own trace export. */
 export const claudeCode: Dialect = {
-  role(span) {
+  // Its spans also carry GenAI marks, by which a subagent would be a tool call.
+  correctRole(span) {
     const type = typeOf(span);
     if (type === undefined) return undefined;
     // A subagent has no span of its own: its calls are the children of the tool call that spawned it.

@@ -1,4 +1,5 @@
 import { isObject, type Json, numberOf, parseJson } from "../../model/json.ts";
+import type { Labels, Shape } from "../../model/labels.ts";
 import type { CallOutcome, Role, Span } from "../../model/span.ts";
 
 /** An attribute's name, or a function for a value that needs more than a look-up. */
@@ -9,51 +10,92 @@ export type Field =
   | "toolName"
   | "spawnedAgent"
   | "statedAgent"
+  | "handoffTo"
+  | "handedBy"
   | "model"
   | "inputTokens"
   | "outputTokens"
+  | "totalTokens"
   | "cacheReadTokens"
   | "cacheWriteTokens"
+  | "reasoningTokens"
   | "cost"
   | "session"
   | "echoOf"
   | "task"
+  | "delegatedTask"
   | "prompt"
+  | "toolInput"
+  | "output"
+  | "finishReason"
   | "error"
   | "files";
 
 /**
- * How one family of frameworks labels its spans. Every dialect is asked about every span, since one span may mix
- * several; for each field, the first dialect with a value wins.
+ * How one family of frameworks labels its spans. A dialect is asked about every span of its scope, since one span may
+ * mix several; for each question, the first dialect with an answer wins.
  */
 export interface Dialect extends Partial<Record<Field, Lookup[]>> {
+  /** The instrumentation scopes that it is asked about. Without it, all. */
+  scope?: RegExp;
   /** Undefined for a span that this dialect does not mark. */
   role?(span: Span): Role | undefined;
-  /** For a span that is marked as an agent and is none. */
-  isWrapper?(span: Span): boolean;
+  /** For a span that is not what its marks say. */
+  correctRole?(span: Span, marked: Role): Role | undefined;
+  shape?(span: Span, role: Role): Shape | undefined;
+  parentRole?(span: Span, role: Role): Labels["parent_role"];
   /** Embeddings carry token counts that are not a model call's. */
   isEmbedding?(span: Span): boolean;
   /** For an agent whose name is a placeholder. */
   isUnnamed?(span: Span): boolean;
-  outcome?(span: Span): CallOutcome | undefined;
+  /** Takes the framework's own wording off a task. */
+  bareTask?(text: string): string | undefined;
+  /** For an outcome that the status does not show. */
+  outcome?(span: Span, role: Role): CallOutcome | undefined;
   parentOutcome?(span: Span): CallOutcome | undefined;
+  /** Its tracer sets the status OK on whatever did not throw, so OK says no more than an unset status does. */
+  stampsOk?: true;
+  /** Its tracer records something of every model's answer, so a model call with none was cut off. */
+  recordsAnswers?: true;
 }
 
 /** The role that an attribute's value stands for. A value that is not listed marks the span as `other`. */
-export function roleBy(key: string, roles: Record<string, Role>): (span: Span) => Role | undefined {
+export function roleBy(lookup: Lookup, roles: Record<string, Role>): (span: Span) => Role | undefined {
   const known = new Map(Object.entries(roles));
-  return ({ attributes }) => {
-    const value = attributes[key];
+  return (span) => {
+    const value = lookUp(span, lookup);
     return typeof value === "string" ? (known.get(value.toLowerCase()) ?? "other") : undefined;
   };
 }
 
-/** A field of an attribute that holds a JSON object, as text or as a map. */
-export function inside(key: string, field: string): (span: Span) => Json | undefined {
-  return ({ attributes }) => {
-    const value = attributes[key];
-    const object = typeof value === "string" ? value.includes(`"${field}"`) && parseJson(value) : value;
-    return isObject(object) ? object[field] : undefined;
+export function lookUp(span: Span, lookup: Lookup): Json | undefined {
+  return typeof lookup === "string" ? span.attributes[lookup] : lookup(span);
+}
+
+/** Several fields of one attribute are asked for in a row. */
+let lastParsed: [text: string, value: Json | undefined] = ["", undefined];
+
+/** A field of a JSON object, which may be text or a map. */
+export function fieldOf(value: Json | undefined, field: string): Json | undefined {
+  if (typeof value !== "string") return isObject(value) ? value[field] : undefined;
+  if (!value.includes(`"${field}"`)) return undefined;
+  if (value !== lastParsed[0]) lastParsed = [value, parseJson(value)];
+  return isObject(lastParsed[1]) ? lastParsed[1][field] : undefined;
+}
+
+/** A field of an attribute that holds a JSON object, or a field of that field. */
+export function inside(lookup: Lookup, ...path: string[]): (span: Span) => Json | undefined {
+  return (span) => {
+    const value = lookUp(span, lookup);
+    return value === undefined ? undefined : path.reduce<Json | undefined>(fieldOf, value);
+  };
+}
+
+/** The first group of a pattern in an attribute's text. */
+export function matchIn(lookup: Lookup, pattern: RegExp): (span: Span) => string | undefined {
+  return (span) => {
+    const value = lookUp(span, lookup);
+    return typeof value === "string" ? pattern.exec(value)?.[1] : undefined;
   };
 }
 
@@ -65,4 +107,9 @@ export function sumOf(first: string, ...others: string[]): (span: Span) => numbe
       ? undefined
       : others.reduce((total, key) => total + (numberOf(attributes[key]) ?? 0), start);
   };
+}
+
+/** The attributes of the span's last event of this name. */
+export function eventOf({ events }: Span, name: string): Span["attributes"] | undefined {
+  return events.findLast((event) => event.name === name)?.attributes;
 }

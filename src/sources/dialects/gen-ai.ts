@@ -1,6 +1,11 @@
-import { type Dialect, inside, roleBy, sumOf } from "./dialect.ts";
+import type { Json } from "../../model/json.ts";
+import type { Span } from "../../model/span.ts";
+import { type Dialect, eventOf, roleBy, sumOf } from "./dialect.ts";
 
-const byOperation = roleBy("gen_ai.operation.name", {
+const OPERATION = "gen_ai.operation.name";
+const [SERVER, CLIENT] = [2, 3];
+
+const byOperation = roleBy(OPERATION, {
   invoke_agent: "agent",
   execute_tool: "tool",
   chat: "llm",
@@ -8,29 +13,57 @@ const byOperation = roleBy("gen_ai.operation.name", {
   text_completion: "llm",
   call_llm: "llm",
 });
+const byMcpMethod = roleBy("mcp.method.name", { "tools/call": "tool" });
 
-/** The OpenTelemetry GenAI conventions: Pydantic AI, Microsoft Agent Framework, any-agent, Strands. */
+/** Messages were events before they became attributes. */
+const messagesInEvents = (span: Span): Json | undefined =>
+  eventOf(span, "gen_ai.client.inference.operation.details")?.["gen_ai.input.messages"] ??
+  eventOf(span, "gen_ai.user.message")?.content;
+
+/** The OpenTelemetry conventions for GenAI and MCP, in their current names and their older ones. */
 export const genAi: Dialect = {
   role(span) {
-    const role = byOperation(span);
+    const role = byOperation(span) ?? byMcpMethod(span);
     if (role) return role;
-    // Older Pydantic AI names no operation.
-    if (span.attributes["gen_ai.tool.name"] !== undefined) return "tool";
-    return span.scope_name === "pydantic-ai" && span.attributes.agent_name !== undefined ? "agent" : undefined;
+    return span.attributes["gen_ai.tool.name"] !== undefined || span.name.startsWith("execute_tool ")
+      ? "tool"
+      : undefined;
   },
-  isEmbedding: ({ attributes }) => attributes["gen_ai.operation.name"] === "embeddings",
+  shape({ attributes, kind }, role) {
+    // Both ends of a remote call have a span.
+    if (role === "agent" || role === "tool")
+      return kind === CLIENT || kind === SERVER || attributes["mcp.method.name"] ? "twin" : undefined;
+    if (attributes[OPERATION] === "invoke_workflow") return "steps";
+    return attributes[OPERATION] === "create_agent" || attributes["mcp.method.name"] ? "setup" : undefined;
+  },
+  isEmbedding: ({ attributes }) => attributes[OPERATION] === "embeddings",
   agentName: ["gen_ai.agent.name", "agent_name"],
   statedAgent: ["gen_ai.agent.name"],
   toolName: ["gen_ai.tool.name"],
   model: ["gen_ai.response.model", "gen_ai.request.model"],
   inputTokens: ["gen_ai.usage.input_tokens", "gen_ai.usage.prompt_tokens"],
   outputTokens: ["gen_ai.usage.output_tokens", "gen_ai.usage.completion_tokens"],
-  cacheReadTokens: ["gen_ai.usage.cache_read.input_tokens", "gen_ai.usage.cache_read_input_tokens"],
-  cacheWriteTokens: ["gen_ai.usage.cache_creation.input_tokens", "gen_ai.usage.cache_creation_input_tokens"],
+  totalTokens: ["gen_ai.usage.total_tokens", "llm.usage.total_tokens"],
+  cacheReadTokens: [
+    "gen_ai.usage.cache_read.input_tokens",
+    "gen_ai.usage.cache_read_input_tokens",
+    "gen_ai.usage.details.cache_read_tokens",
+    "gen_ai.usage.input_tokens.cached",
+  ],
+  cacheWriteTokens: [
+    "gen_ai.usage.cache_write.input_tokens",
+    "gen_ai.usage.cache_creation.input_tokens",
+    "gen_ai.usage.cache_creation_input_tokens",
+    "gen_ai.usage.cache_write_input_tokens",
+    "gen_ai.usage.details.cache_write_tokens",
+  ],
+  reasoningTokens: ["gen_ai.usage.reasoning.output_tokens", "gen_ai.usage.reasoning_tokens"],
   cost: ["gen_ai.usage.cost", "operation.cost", sumOf("gen_ai.usage.input_cost", "gen_ai.usage.output_cost")],
   session: ["gen_ai.conversation.id"],
-  task: ["gen_ai.input.messages", "pydantic_ai.all_messages"],
-  prompt: ["gen_ai.input.messages", "gen_ai.prompt"],
-  spawnedAgent: [inside("gen_ai.tool.call.arguments", "subagent_type")],
+  task: ["gen_ai.input.messages", "pydantic_ai.all_messages", messagesInEvents],
+  prompt: ["gen_ai.input.messages", "gen_ai.prompt", messagesInEvents],
+  toolInput: ["gen_ai.tool.call.arguments"],
+  output: ["gen_ai.tool.call.result", "gen_ai.output.messages", "gen_ai.response.id", "gen_ai.response.model"],
+  finishReason: ["gen_ai.response.finish_reasons"],
   error: ["error.message", "error.type"],
 };

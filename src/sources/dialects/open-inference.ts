@@ -1,29 +1,34 @@
-import { type Dialect, inside, roleBy, sumOf } from "./dialect.ts";
+import { type Dialect, roleBy, sumOf } from "./dialect.ts";
+import { lastUserMessage } from "./user-text.ts";
 
 const KIND = "openinference.span.kind";
 
 /** OpenInference: LangChain, CrewAI, smolagents, OpenAI Agents, Agno, Claude Agent SDK. */
 export const openInference: Dialect = {
   role: roleBy(KIND, { agent: "agent", tool: "tool", llm: "llm" }),
-  isWrapper({ name, scope_name, parent_span_id, attributes }) {
-    // The OpenAI Agents tracer puts a whole workflow in an AGENT span.
-    if (/^agent workflow$/i.test(name)) return true;
-    if (scope_name?.endsWith("openai_agents"))
-      return parent_span_id === null && attributes["graph.node.id"] === undefined;
+  correctRole({ name, scope_name }, marked) {
     // The LangChain tracer marks anything with "agent" in its name.
-    return Boolean(scope_name?.endsWith("langchain")) && /Parser$|^Runnable|Template$|scratchpad/.test(name);
+    const isPart = scope_name?.endsWith("langchain") && /Parser$|^Runnable|Template$|scratchpad/.test(name);
+    return marked === "agent" && (isPart || /^agent workflow$/i.test(name)) ? "other" : undefined;
   },
   isEmbedding: ({ attributes }) => attributes[KIND] === "EMBEDDING",
   isUnnamed: ({ name }) => name === "ClaudeAgentSDK.Agent" || name === "ClaudeAgentSDK.Task",
   agentName: ["agent.name", "graph.node.id"],
   toolName: ["tool.name"],
-  spawnedAgent: [inside("input.value", "subagent_type")],
   model: ["llm.model_name"],
   inputTokens: ["llm.token_count.prompt"],
   outputTokens: ["llm.token_count.completion"],
+  totalTokens: ["llm.token_count.total"],
   cacheReadTokens: ["llm.token_count.prompt_details.cache_read"],
   cacheWriteTokens: ["llm.token_count.prompt_details.cache_write"],
+  reasoningTokens: ["llm.token_count.completion_details.reasoning"],
   cost: ["llm.cost.total", sumOf("llm.cost.prompt", "llm.cost.completion")],
   task: ["input.value"],
-  prompt: ["input.value"],
+  prompt: ["input.value", lastUserMessage("llm.input_messages", "message.")],
+  toolInput: ["input.value"],
+  output: ["output.value", "llm.output_messages.0.message.role"],
+  finishReason: ["llm.finish_reason"],
 };
+
+/** OpenInference's own tracers, unlike spans that someone wrote by hand in its terms. */
+export const openInferenceTracers: Dialect = { scope: /openinference[.-]instrumentation/, stampsOk: true };

@@ -3,7 +3,7 @@ import { isObject, type Json, type JsonObject, parseJson } from "../../model/jso
 import { OUTCOME_BASES, RUN_OUTCOMES, type RunOutcome } from "../../model/run.ts";
 import type { Attributes, CallOutcome, Span } from "../../model/span.ts";
 
-export const TASK_KEYS = ["task_description", "agent.task"];
+const TASK_KEYS = ["task_description", "agent.task"];
 const AGENT_KEYS = ["agent.tier", "agent.name", ...TASK_KEYS];
 
 /** Were `failed` not understood, the span's unset status would make it a success. */
@@ -12,6 +12,7 @@ const OUTCOME_WORDS = new Map<string | undefined, RunOutcome | "refused">([
   ...["ok", "pass", "passed", "succeeded"].map((word) => [word, "success"] as const),
   ...["fail", "failed"].map((word) => [word, "failure"] as const),
   ["timeout", "error"],
+  ["canceled", "cancelled"],
 ]);
 
 export function textOf(value: Json | undefined): string | undefined {
@@ -25,6 +26,10 @@ export function wordOf(value: Json | undefined): string | undefined {
 /** Asked only when no dialect marks the span. */
 export function describesAgent({ source, attributes }: Span): boolean {
   return source === "span-yaml" || AGENT_KEYS.some((key) => attributes[key] !== undefined);
+}
+
+export function statedTaskOf({ attributes }: Span): string | undefined {
+  return textOf(attributes.task_description) ?? textOf(attributes["agent.task"]);
 }
 
 export function declaredOutcome({ attributes }: Span): CallOutcome | undefined {

@@ -1,19 +1,10 @@
-import type { Span } from "../../model/span.ts";
 import { type Dialect, roleBy } from "./dialect.ts";
+import { lastUserMessage } from "./user-text.ts";
 
 const KINDS = { agent: "agent", tool: "tool" } as const;
 const byKind = roleBy("traceloop.span.kind", KINDS);
 const byMirroredKind = roleBy("ioa_observe.span.kind", KINDS);
 const byRequest = roleBy("llm.request.type", { chat: "llm", completion: "llm" });
-
-function lastUserPrompt({ attributes }: Span): string | undefined {
-  let prompt: string | undefined;
-  for (let place = 0; attributes[`gen_ai.prompt.${place}.role`] !== undefined; place++) {
-    const content = attributes[`gen_ai.prompt.${place}.content`];
-    if (attributes[`gen_ai.prompt.${place}.role`] === "user" && typeof content === "string") prompt = content;
-  }
-  return prompt;
-}
 
 /** OpenLLMetry, and AGNTCY's ioa_observe, which mirrors it. Tokens and models use the GenAI keys. */
 export const traceloop: Dialect = {
@@ -21,6 +12,8 @@ export const traceloop: Dialect = {
     [byKind(span), byMirroredKind(span), byRequest(span)].reduce((role, next) =>
       role && role !== "other" ? role : (next ?? role),
     ),
+  shape: ({ attributes }, role) =>
+    role === "other" && attributes["traceloop.span.kind"] === "workflow" ? "steps" : undefined,
   isEmbedding: ({ attributes }) => attributes["llm.request.type"] === "embedding",
   agentName: ["traceloop.entity.name", "ioa_observe.entity.name"],
   toolName: ["traceloop.entity.name", "ioa_observe.entity.name"],
@@ -30,5 +23,8 @@ export const traceloop: Dialect = {
   ],
   session: ["traceloop.association.properties.session_id", "traceloop.association.properties.thread_id"],
   task: ["traceloop.entity.input", "ioa_observe.entity.input"],
-  prompt: [lastUserPrompt],
+  prompt: [lastUserMessage("gen_ai.prompt")],
+  toolInput: ["traceloop.entity.input"],
+  output: ["traceloop.entity.output", "gen_ai.completion.0.role"],
+  finishReason: ["gen_ai.completion.0.finish_reason"],
 };

@@ -1,10 +1,12 @@
 import { isObject, type Json, parseJson } from "../../model/json.ts";
+import type { Span } from "../../model/span.ts";
 
 const TEXT_KEYS = [
   "task",
   "prompt",
   "query",
   "question",
+  "request",
   "input",
   "inputs",
   "new_message",
@@ -16,6 +18,7 @@ const TEXT_KEYS = [
   "text",
   "args",
   "kwargs",
+  "data",
 ];
 const MAX_DEPTH = 8;
 
@@ -40,7 +43,22 @@ export function userText(value: Json | undefined, depth = 0): string | undefined
   return undefined;
 }
 
-function isFromUser({ role, type }: Record<string, Json>): boolean {
+/** For messages that are spread over numbered attributes, such as `gen_ai.prompt.0.role`. */
+export function lastUserMessage(list: string, inside = ""): (span: Span) => Json | undefined {
+  const firstRole = `${list}.0.${inside}role`;
+  return ({ attributes }) => {
+    if (attributes[firstRole] === undefined) return undefined;
+    let content: Json | undefined;
+    for (let place = 0; attributes[`${list}.${place}.${inside}role`] !== undefined; place++)
+      if (attributes[`${list}.${place}.${inside}role`] === "user")
+        content = attributes[`${list}.${place}.${inside}content`] ?? content;
+    return content;
+  };
+}
+
+function isFromUser({ role, type, id }: Record<string, Json>): boolean {
+  // LangChain writes a message with the path of its class.
+  if (Array.isArray(id)) return /^Human/.test(String(id.at(-1)));
   return (
     (role === undefined || role === "user" || role === "human") &&
     !/^(tool|function|ai$|system$)/.test(typeof type === "string" ? type : "")

@@ -22,6 +22,14 @@ export const vercel: Dialect = {
   inputTokens: ["ai.usage.inputTokens", "ai.usage.promptTokens"],
   outputTokens: ["ai.usage.outputTokens", "ai.usage.completionTokens"],
   cacheReadTokens: ["ai.usage.cachedInputTokens"],
+  reasoningTokens: ["ai.usage.reasoningTokens"],
+  totalTokens: ["ai.usage.totalTokens"],
   session: ["ai.telemetry.metadata.sessionId", "ai.telemetry.metadata.session_id"],
   task: ["ai.prompt"],
+  toolInput: ["ai.toolCall.args"],
+  output: ["ai.toolCall.result"],
+  finishReason: ["ai.response.finishReason"],
 };
+
+/** From version 7 on it follows the GenAI conventions. A stream that is aborted ends its spans with no status. */
+export const vercelGenAi: Dialect = { scope: /^gen_ai$/, recordsAnswers: true };

@@ -1,15 +1,57 @@
--- One row per changed agent call, and one per trace without an agent, for the span that stands for its run.
-with spawning_tools as (
-    select row_id, spawned_agent, task from changed where spawned_agent is not null
+-- One row per changed agent call, and one per other span that stands for a run: a workflow, or the head of a trace
+-- that has no agent.
+with calls as materialized (
+    select agents.* replace (
+        coalesce(endings.outcome, agents.outcome) as outcome,
+        if(endings.row_id is null, agents.error_message, endings.error_message) as error_message
+    )
+    from agents
+    left join endings using (row_id)
+),
+-- After handoffs, and in a workflow, a run is over when the last agent at its top is.
+last_holders as (
+    select
+        run_owner as row_id,
+        unnest(arg_max({'holder': row_id, 'end_ns': end_ns, 'outcome': outcome, 'error_message': error_message}, (coalesce(end_ns, 0), span_id)))
+    from calls
+    where role = 'agent' and is_on_top
+    group by run_owner
+),
+workflows as (select * from calls where role <> 'agent'),
+standing as (
+    select
+        call.*,
+        coalesce(holder.end_ns, call.end_ns) as last_end_ns,
+        if(call.role = 'agent', call.row_id, holder.holder) as answering_call,
+        workflow.task as workflow_task,
+        case
+            when workflow.outcome <> 'success' then (workflow.outcome, coalesce(workflow.error_message, holder.error_message))
+            when call.outcome = 'success' and holder.outcome <> 'success' then (holder.outcome, holder.error_message)
+            else (call.outcome, call.error_message)
+        end::struct(outcome varchar, error_message varchar) as run_ending
+    from calls as call
+    left join last_holders as holder on call.row_id = holder.row_id
+    left join workflows as workflow on if(call.row_id = call.run_owner, call.root, null) = workflow.row_id
+    where call.role = 'agent' or call.row_id = call.run_owner
+
+    union all by name
+
+    select
+        columns(lambda name: name in ('row_id', 'trace_key', 'trace_id', 'span_id', 'name', 'start_ns', 'end_ns', 'duration_ms',
+            'status', 'outcome', 'error_message', 'service', 'session_id', 'source', 'stated_agent', 'model', 'task', 'task_type',
+            'validation_status', 'run', 'is_cut', 'is_looped', 'role')),
+        row_id as run_owner,
+        {'outcome': outcome, 'error_message': error_message} as run_ending
+    from counted
+    where row_id in (select head from fresh_traces where agent_calls = 0) and (shape is distinct from 'setup')
 )
 select
-    span.* exclude (parent_span_id, span_key, parent_key, spawned_agent, files, input_tokens, output_tokens,
-        cache_read_tokens, cache_write_tokens, cost_usd, span_depth, top_agent, nearest_call, nearest_cost, fences, owner,
-        is_wrapper, is_model_call, run_owner) replace (
-        if(role = 'agent', coalesce(label, tool.spawned_agent, nullif(name, ''), 'unknown'), null) as label,
-        coalesce(span.task, tool.task) as task
+    span.* replace (
+        coalesce(span.session_id, trace.session_id) as session_id,
+        trace.echo_of as echo_of,
+        if(span.source = 'span-yaml' and trace.has_default_tiers, null, span.stated_tier) as stated_tier
     ),
-    run_owner = span.row_id as is_run
-from in_trace as span
-left join spawning_tools as tool on span.nearest_call = tool.row_id
-where role = 'agent' or span.row_id = run_owner
+    trace.version,
+    coalesce(run_owner = row_id, false) as is_run
+from standing as span
+join fresh_traces as trace on span.trace_key = hash(trace.trace_id)

@@ -1,15 +1,26 @@
--- One row per changed span, with its lineage, with usage only where it counts, and the outcome that its parts give it.
+-- One row per changed span, with the agent call and the run that it belongs to, and with usage only where it counts.
+-- Of the spans of one call, only the first keeps its role.
 select
-    changed.* exclude (place, epoch, is_hot, is_retracted, modified_ms, size, parent_outcome) replace (
-        coalesce(parts.outcome, changed.outcome) as outcome,
-        coalesce(changed.error_message, parts.error_message) as error_message,
+    span.* replace (
+        if(tool_twins.row_id is not null or (role = 'agent' and not team.is_call), 'other', role) as role,
         if(tokens_count, input_tokens, null) as input_tokens,
         if(tokens_count, output_tokens, null) as output_tokens,
         if(tokens_count, cache_read_tokens, null) as cache_read_tokens,
         if(tokens_count, cache_write_tokens, null) as cache_write_tokens,
         if(cost_counts, cost_usd, null) as cost_usd
     ),
-    counting.* exclude (row_id, tokens_count, cost_counts)
-from changed
+    is_cut, is_looped, span_depth, nearest_tool, is_in_tool, is_model_call,
+    if(team.row_id is null, frame, team.call) as owner,
+    if(team.row_id is null, coalesce(top_frame, if(is_frame, span.row_id, null)), team.run_owner) as run_owner,
+    -- The rest is for the spans of agents.
+    role = 'agent' and team.is_turn as is_turn,
+    if(team.row_id is null, nearest_frame, team.parent) as parent,
+    coalesce(team.via, 'nested') as via,
+    coalesce(team.depth, frames_above + 1) as depth,
+    team.is_on_top,
+    team.first_holder,
+    team.root
+from marked as span
 join counting using (row_id)
-left join parts using (span_key)
+left join team on counting.frame = team.row_id
+left join tool_twins on span.row_id = tool_twins.row_id

@@ -3,9 +3,9 @@
 -- beyond a tool or an agent below it: those are "fences".
 with placed as materialized (
     select
-        * exclude (fences_above, is_agent, is_tool),
-        fences_above + (is_agent or is_tool)::bigint as fences,
-        if(is_agent, row_id, nearest_agent) as owner
+        * exclude (fences_above, is_tool),
+        fences_above + (is_frame or is_tool)::bigint as fences,
+        if(is_frame, row_id, nearest_frame) as frame
     from lineage
 ),
 tokens_below as (
@@ -14,7 +14,7 @@ tokens_below as (
 cost_below as (
     select nearest_cost as row_id, min(fences) as fences from placed where has_cost group by all
 ),
-wrappers as (
+outer_copies as (
     select distinct nearest_call as row_id from placed where is_llm
 ),
 judged as materialized (
@@ -22,18 +22,18 @@ judged as materialized (
         placed.*,
         has_tokens and (tokens_below.row_id is null or (is_llm and tokens_below.fences > placed.fences)) as tokens_count,
         has_cost and (cost_below.row_id is null or (is_llm and cost_below.fences > placed.fences)) as cost_counts,
-        is_llm and wrappers.row_id is not null as is_wrapper
+        is_llm and outer_copies.row_id is not null as is_outer_copy
     from placed
     left join tokens_below on placed.row_id = tokens_below.row_id
     left join cost_below on placed.row_id = cost_below.row_id
-    left join wrappers on placed.row_id = wrappers.row_id
+    left join outer_copies on placed.row_id = outer_copies.row_id
 ),
 -- Where only the outer of two copies of a model call has the tokens, the outer one is the call.
-reporting_wrappers as (
-    select row_id, fences from judged where is_wrapper and tokens_count
+reporting_copies as (
+    select row_id, fences from judged where is_outer_copy and tokens_count
 )
 select
     judged.* exclude (is_llm, has_tokens, has_cost, nearest_tokens),
-    is_llm and outer_copy.row_id is null and (tokens_count or not is_wrapper) as is_model_call
+    is_llm and outer_copy.row_id is null and (tokens_count or not is_outer_copy) as is_model_call
 from judged
-left join reporting_wrappers as outer_copy on judged.nearest_tokens = outer_copy.row_id and judged.fences = outer_copy.fences
+left join reporting_copies as outer_copy on judged.nearest_tokens = outer_copy.row_id and judged.fences = outer_copy.fences

@@ -1,4 +1,4 @@
--- One row per agent call of the changed traces, and one of role `other` for each trace that has no agent.
+-- One row per agent call of the changed traces, and one of role `other` for each other span that stands for a run.
 with own_usage as (
     select
         coalesce(owner, run_owner) as row_id,
@@ -21,7 +21,7 @@ credits as materialized (
         role = 'tool' as is_tool,
         create_sort_key(start_ns, 'asc nulls last', end_ns, 'asc nulls last', span_id, 'asc nulls last') as turn,
         label as tool,
-        if(outcome = 'failure', coalesce(error_message, ''), null) as error,
+        if(outcome = 'failure' and not is_relayed, coalesce(error_message, ''), null) as error,
         if(outcome = 'success', files, null) as files,
         cost_usd
     from in_trace
@@ -45,10 +45,31 @@ results as (
 -- The top agents of a session form a lane across traces, so their sequences are counted at query time. So is a nested
 -- lane that could repeat one of those, or its trace would count twice.
 session_tops as (
-    select trace_key, label from actors where role = 'agent' and nearest_agent is null and session_id is not null
+    select trace_key, label from actors where role = 'agent' and parent is null and session_id is not null
 ),
 lookalike_lanes as (
-    select distinct nearest_agent from actors join session_tops using (trace_key, label)
+    select distinct parent from actors join session_tops using (trace_key, label)
+),
+tasks as materialized (
+    select row_id, run_owner, start_ns, coalesce(actors.task, own_usage.task, delegated_task) as task from actors left join own_usage using (row_id)
+),
+first_tasks as (
+    select run_owner as row_id, arg_min(task, (start_ns, row_id)) as task
+    from tasks
+    where run_owner in (select row_id from actors where role <> 'agent')
+    group by run_owner
+),
+-- A failure that only passes on that of a call below it.
+relays as (
+    select distinct above.row_id
+    from (select unnest([parent, run_owner]) as above, row_id, error_message from actors where outcome = 'failure') as below
+    join actors as above on below.above = above.row_id and below.row_id <> above.row_id
+    where above.run_ending.outcome = 'failure'
+        and coalesce(contains(above.run_ending.error_message, split_part(below.error_message, chr(10), 1)), above.run_ending.error_message is null)
+),
+-- An outcome that is declared for a trace is that of its first run.
+declarable as (
+    select arg_min_null(answering_call, (start_ns, span_id)) as row_id from actors where is_run group by trace_key
 )
 select
     actor.version,
@@ -56,8 +77,8 @@ select
     actor.span_id,
     if(actor.role = 'agent', 'agent', 'other') as role,
     actor.name,
-    actor.start_time,
-    actor.end_time,
+    make_timestamp(actor.start_ns // 1000) as start_time,
+    make_timestamp(actor.end_ns // 1000) as end_time,
     actor.start_ns,
     actor.end_ns,
     actor.duration_ms,
@@ -73,17 +94,33 @@ select
     own_usage.* exclude (row_id, task, model),
     parent.label as parent_agent,
     parent.span_id as parent_agent_span_id,
-    coalesce(actor.task, own_usage.task) as task,
+    -- An agent that is handed a conversation goes on with its task, whatever was said last.
+    coalesce(
+        if(actor.via = 'handoff' and actor.nearest_tool is not distinct from parent.nearest_tool, handed_task.task, null),
+        if(actor.role = 'agent', own_task.task, actor.task), handed_task.task, actor.workflow_task, first_tasks.task
+    ) as task,
     actor.task_type,
     actor.stated_tier,
     actor.validation_status,
     parent.stated_tier as parent_stated_tier,
-    actor.agents_above + 1 as depth,
-    actor.is_cut,
-    actor.is_looped,
+    actor.depth,
+    case
+        when actor.via in ('handoff', 'routed') then 'handoff'
+        when parent.row_id is not null or actor.via = 'stray' or actor.is_cut or actor.is_looped then 'spawn'
+    end as edge,
+    case
+        when actor.is_looped or (actor.is_cut and parent.row_id is null) then 'missing_span'
+        when edge is not null and parent.row_id is null then 'no_parent'
+    end as gap,
     actor.is_run,
-    if(actor.nearest_agent is null, actor.session_id is not null, lookalike_lanes.nearest_agent is not null) as is_counted_late,
+    if(actor.parent is null, actor.session_id is not null, lookalike_lanes.parent is not null) as is_counted_late,
     actor.run,
+    -- Where its root never came, nothing says how a run ended.
+    if(actor.is_run and actor.is_cut, 'unknown', actor.run_ending.outcome) as run_outcome,
+    actor.run_ending.error_message as run_error,
+    if(actor.last_end_ns > actor.end_ns, (actor.last_end_ns - actor.start_ns) / 1e6, actor.duration_ms) as run_duration_ms,
+    relays.row_id is not null as is_relayed,
+    if(declarable.row_id is null, null, hash(actor.trace_id)) as answers_for,
     tools.names as tools_used,
     list_filter(
         list_transform(tools.errors, lambda error, place: {tool: tools.names[place], text: error, step: place - 1}),
@@ -92,8 +129,13 @@ select
     results.files as files_touched,
     results.cost_usd as run_cost_usd
 from actors as actor
-left join actors as parent on actor.nearest_agent = parent.row_id
+left join actors as parent on actor.parent = parent.row_id
 left join own_usage on actor.row_id = own_usage.row_id
 left join tools on actor.row_id = tools.row_id
 left join results on actor.row_id = results.row_id
-left join lookalike_lanes on actor.nearest_agent = lookalike_lanes.nearest_agent
+left join lookalike_lanes on actor.parent = lookalike_lanes.parent
+left join tasks as own_task on actor.row_id = own_task.row_id
+left join tasks as handed_task on actor.first_holder = handed_task.row_id
+left join first_tasks on actor.row_id = first_tasks.row_id
+left join relays on actor.row_id = relays.row_id
+left join declarable on actor.row_id = declarable.row_id

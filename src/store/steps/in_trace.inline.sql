@@ -1,14 +1,28 @@
--- One row per changed span, with what it takes from its trace.
+-- One row per changed span, with what it takes from its trace and from the other spans of its call.
+-- A tool call that only ran an agent ends as that agent did.
+with faults as (
+    select row_id, unnest(min(fault))
+    from (
+        select delegations.row_id, {'outcome': outcome, 'error_message': error_message, 'is_relayed': outcome = 'failure'} as fault
+        from delegations
+        join actors on delegations.agent = actors.row_id
+        where outcome in ('failure', 'cancelled')
+        union all
+        select above, (outcome, error_message, false) from tool_twins where outcome = 'failure'
+    )
+    group by row_id
+)
 select
     span.* replace (
         coalesce(span.session_id, trace.session_id) as session_id,
         trace.echo_of as echo_of,
-        if(span.source = 'span-yaml' and trace.has_default_tiers, null, span.stated_tier) as stated_tier
+        -- A trace with no agent is a run as a whole.
+        if(trace.agent_calls = 0, trace.head, span.run_owner) as run_owner,
+        coalesce(if(is_presumed, faults.outcome, null), span.outcome) as outcome,
+        coalesce(span.error_message, if(is_presumed, faults.error_message, null)) as error_message
     ),
-    make_timestamp(start_ns // 1000) as start_time,
-    make_timestamp(end_ns // 1000) as end_time,
-    trace.version,
-    -- A run is a top agent call, or else the whole trace.
-    coalesce(top_agent, if(role = 'agent', row_id, null), if(trace.agent_calls = 0, trace.head, null)) as run_owner
+    coalesce(faults.is_relayed, false) as is_relayed,
+    trace.version
 from counted as span
 join fresh_traces as trace on span.trace_key = hash(trace.trace_id)
+left join faults on span.row_id = faults.row_id

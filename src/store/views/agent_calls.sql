@@ -13,11 +13,12 @@ exceptions as (
 tiered as (
     select
         call.*,
+        (select ignores_handoffs from internal.policy) as ignores_handoffs,
         coalesce(own.tier, stated_tier) as tier,
         coalesce(own.origin, if(stated_tier is null, null, 'span')) as tier_origin,
         coalesce(above.tier, parent_stated_tier) as parent_tier,
         coalesce(above.origin, if(parent_stated_tier is null, null, 'span')) as parent_tier_origin
-    from internal.actors as call
+    from internal.graded_actors as call
     left join own on call.agent = own.agent
     left join above on call.parent_agent = above.agent
     where role = 'agent'
@@ -26,13 +27,14 @@ select
     trace_id, span_id, start_time, service, session_id, agent, outcome, duration_ms, error_message,
     task, task_type, tiered.tier, parent_agent, parent_agent_span_id, tiered.parent_tier, depth, validation_status,
     case
-        when is_looped then 'unknown'
-        when parent_agent is null then if(is_cut, 'unknown', null)
+        when edge is null or (edge = 'handoff' and ignores_handoffs) then null
+        when gap is not null then 'unknown'
         when exceptions.rule is not null then 'allowed'
         else coalesce(verdicts.verdict, 'unknown')
     end as verdict,
-    if(is_looped, null, coalesce(exceptions.rule, verdicts.rule)) as rule,
-    tier_origin, parent_tier_origin, name, end_time, start_ns, end_ns, status, source, model, input_tokens, output_tokens, cost_usd
+    if(gap is not null or (edge = 'handoff' and ignores_handoffs), null, coalesce(exceptions.rule, verdicts.rule)) as rule,
+    tier_origin, parent_tier_origin, name, end_time, start_ns, end_ns, status, source, model, input_tokens, output_tokens, cost_usd,
+    edge, gap, traced_outcome
 from tiered
 left join verdicts on tiered.parent_tier = verdicts.parent_tier and tiered.tier = verdicts.tier
 left join exceptions on parent_agent = exceptions.parent and agent = exceptions.child

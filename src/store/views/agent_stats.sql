@@ -1,3 +1,3 @@
 -- One row per agent: how often it ran and how it fared.
 create view agent_stats as
-select * from internal.agent_stats_of('internal.actors')
+select * from internal.agent_stats_of('internal.graded_actors')

@@ -1,6 +1,6 @@
 -- One row per agent, over the calls that started from `since` on and before `until`.
 create macro agent_stats_between(since, until) as table
 with calls_in_window as (
-    select * from internal.actors where start_time >= since::timestamp and start_time < until::timestamp
+    select * from internal.graded_actors where start_time >= since::timestamp and start_time < until::timestamp
 )
 select * from internal.agent_stats_of('calls_in_window')

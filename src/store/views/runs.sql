@@ -1,5 +1,5 @@
 -- One row per attempt at a task: a run record, else a coding session, a top agent call or a trace.
 create view runs as
-select * exclude (is_nested)
+select * exclude (is_nested, is_relayed)
 from internal.runs_and_calls
 where not is_nested

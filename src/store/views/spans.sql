@@ -3,7 +3,7 @@ create view spans as
 select
     trace_id, span_id, parent_span_id, name, role, start_time, end_time, duration_ms, status, status_message,
     service, session_id, source, attributes, resource, events, links,
-    kind, scope_name, scope_version, label, outcome, error_message,
+    kind, scope_name, scope_version, if(role = 'other', null, label) as label, outcome, error_message,
     stage, start_ns, end_ns, modified_ms, trace_is_inferred, stated_duration_ms
 from internal.stored_spans
 where not is_retracted

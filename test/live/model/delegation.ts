@@ -20,7 +20,7 @@ const keysOf = ({ parameters }: OfferedTool) => Object.keys(parameters?.properti
 const isNullable = (schema: unknown) => JSON.stringify(schema ?? {}).includes('"null"');
 
 /** Where the framework lacks the preferred kind of edge, the other stands in. */
-export function delegation(tools: OfferedTool[], agent: string, task: string, preferred: Edge) {
+export function delegation(tools: OfferedTool[], agent: string, tasks: Record<Edge, string>, preferred: Edge) {
   const named = tools.filter(({ name }) => name.split(/[-_]/).includes(agent));
   const general = tools.filter((tool) => keysOf(tool).some((key) => RECEIVER_KEYS.includes(key)));
   const ways = [...named, ...general];
@@ -28,12 +28,12 @@ export function delegation(tools: OfferedTool[], agent: string, task: string, pr
   if (!tool) throw new Error(`None of these tools reaches ${agent}: ${tools.map(({ name }) => name).join(", ")}`);
   const edge = edgeOf(tool);
   const keys = tool.parameters?.required ?? keysOf(tool);
-  const taskKey = edge === "spawn" && keys.find((key) => !RECEIVER_KEYS.includes(key));
+  const taskKey = keys.find((key) => !RECEIVER_KEYS.includes(key));
   const filling = (key: string) =>
     RECEIVER_KEYS.includes(key)
       ? agent
       : key === taskKey
-        ? task
+        ? tasks[edge]
         : tool.parameters?.properties?.[key]?.type === "object"
           ? {}
           : isNullable(tool.parameters?.properties?.[key])

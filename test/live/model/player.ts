@@ -64,9 +64,9 @@ export class Player {
     const calls: ToolCall[] = [];
     while (waiting.length > 0 && caller.state === "working") {
       const agent = waiting.shift() as string;
-      const task = `${agent} step: ${this.script.task}`;
-      const { edge, call } = delegation(tools, agent, task, "handoff" in step ? "handoff" : "spawn");
-      this.start(agent, caller.agent, edge, edge === "spawn" ? task : caller.task);
+      const tasks = { spawn: `${agent} step: ${this.script.task}`, handoff: caller.task };
+      const { edge, call } = delegation(tools, agent, tasks, "handoff" in step ? "handoff" : "spawn");
+      this.start(agent, caller.agent, edge, tasks[edge]);
       calls.push(call);
       if (edge === "handoff") caller.state = "handed off";
     }

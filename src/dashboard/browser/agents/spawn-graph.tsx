@@ -65,12 +65,18 @@ export function SpawnGraph({ tiers, pairs, rows }: Answer<"spawns"> & { rows: St
 const ARROW = { markerWidth: 8, markerHeight: 8, refX: 8, refY: 4, orient: "auto" };
 
 function Edge({ pair, path, label: { x, y } }: GraphEdge): JSX.Element {
-  const { parent_agent, agent, verdict, rule, calls } = pair;
-  const label = verdict === "violation" ? plural(calls, "violation") : integer(calls);
+  const { parent_agent, agent, verdict, rule, calls, handoffs } = pair;
+  const label =
+    verdict === "violation"
+      ? plural(calls, "violation")
+      : handoffs === calls
+        ? plural(calls, "handoff")
+        : integer(calls);
+  const byHandoff = handoffs > 0 ? ` (${integer(handoffs)} by handoff)` : "";
   const width = label.length * 6.4 + 14;
   return (
     <a class={`edge ${verdict}`} href={callsOfPair(pair)}>
-      <title>{`${parent_agent} → ${agent}: ${plural(calls, "call")}, ${rule ?? verdict}`}</title>
+      <title>{`${parent_agent} → ${agent}: ${plural(calls, "call")}${byHandoff}, ${rule ?? verdict}`}</title>
       <path d={path} marker-end={`url(#${verdict})`} />
       <rect x={x - width / 2} y={y - 9} width={width} height={18} rx={9} />
       <text x={x} y={y + 4}>

@@ -7,7 +7,7 @@ import { IntervalBar } from "../parts/interval-bar.tsx";
 import { Empty } from "../parts/layout.tsx";
 import { type Column, Table } from "../parts/table.tsx";
 
-export function StatsTable({ by, rows }: Stats): JSX.Element {
+export function StatsTable({ by, rows, total }: Stats): JSX.Element {
   if (rows.length === 0) return <Empty>There are no such calls here.</Empty>;
   const callsOf = ({ name }: StatsRow, filter: Parameters = {}): string =>
     linkTo("traces", { of: "calls", by, name: name ?? undefined, ...filter });
@@ -38,6 +38,7 @@ export function StatsTable({ by, rows }: Stats): JSX.Element {
     },
     ...figure("Calls", "calls", integer),
     ...figure("Failures", "failures", integer, { outcome: "failure" }),
+    ...(total.cancelled > 0 ? figure("Cancelled", "cancelled", integer, { outcome: "cancelled" }) : []),
     ...figure("Success", "success_rate", percent, { outcome: "success" }),
     { title: "95% interval", cell: SuccessInterval },
     ...figure("Validated", "validation_rate", percent),

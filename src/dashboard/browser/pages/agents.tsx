@@ -50,7 +50,11 @@ function Verdicts({ rate, allowed, violations, unknown }: Compliance): JSX.Eleme
       <a class="violation" href={callsOf("violation")}>
         {plural(violations, "violation")}
       </a>
-      <a class="unknown" href={callsOf("unknown")} title="A tier is missing, or a parent span has not arrived">
+      <a
+        class="unknown"
+        href={callsOf("unknown")}
+        title="A tier is missing, or the trace does not show both agents. `spanloop check` says which."
+      >
         {integer(unknown)} unknown
       </a>
     </span>

@@ -48,6 +48,8 @@ export function SpanRow({ row, place, idle, axis, isSelected, isFolded, onSelect
         <span class="swatch" />
         <span class="clip">{row.label || "(unnamed)"}</span>
         {hasFailed && <Badge word="error" />}
+        {row.outcome === "cancelled" && <Badge word="cancelled" />}
+        {row.edge === "handoff" && <Badge word="handoff" />}
         {row.verdict === "violation" && <Badge word="violation" />}
         {row.gap && <Badge word={row.gap} tone="warn" />}
       </span>

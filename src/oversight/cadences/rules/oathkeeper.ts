@@ -2,7 +2,7 @@
 // Patterns are RE2: no look-around and no back-references.
 import { isUnsuccessful } from "../../../learning/patterns/rules.ts";
 import type { Draft } from "../../../model/proposal.ts";
-import { type Run, isJudged } from "../../../model/run.ts";
+import { isJudged, type Run } from "../../../model/run.ts";
 import { groupBy } from "../../../statistics/summaries.ts";
 import type { Workspace } from "../../../store/workspace.ts";
 import { integer, plural } from "../../../text/format.ts";

@@ -1,4 +1,4 @@
--- One row per agent call, and one of role `other` for each trace that has no agent to stand for its run.
+-- One row per agent call, and one of role `other` for each workflow or trace that stands for a run.
 create view internal.actors as
 select call.*
 from internal.stored_agents as call

@@ -6,6 +6,7 @@ with totals as (
         count(*) as calls,
         count(*) filter (outcome = 'success') as successes,
         count(*) filter (outcome = 'failure') as failures,
+        count(*) filter (outcome = 'cancelled') as cancelled,
         quantile_cont(duration_ms, [0.5, 0.95]) as percentiles,
         avg((validation_status = 'passed')::int) as validation_rate
     from query_table(chosen_calls)
@@ -17,9 +18,10 @@ select
     calls,
     successes,
     failures,
-    calls - successes - failures as unknown,
+    calls - successes - failures - cancelled as unknown,
     successes / nullif(successes + failures, 0) as success_rate,
     percentiles[1] as p50_ms,
     percentiles[2] as p95_ms,
-    validation_rate
+    validation_rate,
+    cancelled
 from totals

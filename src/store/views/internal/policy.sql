@@ -4,6 +4,7 @@ with chosen as (
     select coalesce(getvariable('spanloop_policy'), any_value(content), '{}') as text from internal.saved_policy
 )
 select unnest(from_json(text, '{
+    "ignores_handoffs": "boolean",
     "tiers": [{"agent": "varchar", "tier": "varchar", "origin": "varchar"}],
     "verdicts": [{"parent_tier": "varchar", "tier": "varchar", "verdict": "varchar", "rule": "varchar"}],
     "exceptions": [{"parent": "varchar", "child": "varchar", "rule": "varchar", "until_ms": "bigint"}]

@@ -15,10 +15,10 @@ select
     task,
     said.task_id,
     task_type,
-    coalesce(said.outcome, if(outcome = 'refused', 'unknown', outcome)) as outcome,
+    coalesce(said.outcome, if(run_outcome = 'refused', 'unknown', run_outcome)) as outcome,
     coalesce(said.outcome_basis, 'status') as outcome_basis,
     start_time as timestamp,
-    duration_ms / 1000 as duration_seconds,
+    run_duration_ms / 1000 as duration_seconds,
     agent,
     model,
     coalesce(said.tags, []) as tags,
@@ -27,7 +27,7 @@ select
     list_sort(list_distinct(coalesce(said.files_touched, []) || coalesce(files_touched, []))) as files_touched,
     said.tests_passed,
     said.lint_passed,
-    error_message,
+    run_error as error_message,
     run_cost_usd as cost_usd,
     coalesce(said.metadata, '{}'::json) as metadata,
     trace_id,
@@ -38,5 +38,6 @@ select
     '{}'::json as extra,
     coalesce(end_time, start_time) as created_at,
     not is_run as is_nested,
+    is_relayed,
     echo_of
 from stated

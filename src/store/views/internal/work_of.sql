@@ -76,7 +76,8 @@ select
     trace.span_id,
     trace.service,
     record.extra,
-    false as is_nested
+    false as is_nested,
+    coalesce(trace.is_relayed, false) as is_relayed
 from reported as record
 left join attempts on record.run_key = attempts.run_key
 left join claimed as trace on record.trace_id = trace.trace_id

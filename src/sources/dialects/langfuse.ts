@@ -1,0 +1,44 @@
+import { isObject, type Json, numberOf, parseJson } from "../../model/json.ts";
+import type { Span } from "../../model/span.ts";
+import { type Dialect, inside, roleBy } from "./dialect.ts";
+
+const TYPE = "langfuse.observation.type";
+const USAGE = "langfuse.observation.usage_details";
+const COST = "langfuse.observation.cost_details";
+
+/** Langfuse's counts and costs do not overlap: `input` leaves out `input_cached_tokens`, so all of a kind add up. */
+function totalOf(attribute: string, kind: RegExp): (span: Span) => Json | undefined {
+  return ({ attributes }) => {
+    const given = attributes[attribute];
+    const details = typeof given === "string" ? parseJson(given) : given;
+    if (!isObject(details)) return undefined;
+    const amounts = Object.entries(details).flatMap(([key, value]) => (kind.test(key) ? (numberOf(value) ?? []) : []));
+    return amounts.length > 0 ? amounts.reduce((total, amount) => total + amount) : undefined;
+  };
+}
+
+const byType = roleBy(TYPE, { agent: "agent", tool: "tool", generation: "llm" });
+
+/** The Langfuse SDKs. */
+export const langfuse: Dialect = {
+  // `span` is the default type, and says nothing.
+  role: (span) => (span.attributes[TYPE] === "span" ? undefined : byType(span)),
+  isEmbedding: ({ attributes }) => attributes[TYPE] === "embedding",
+  outcome: ({ attributes }) => (attributes["langfuse.observation.level"] === "ERROR" ? "failure" : undefined),
+  model: ["langfuse.observation.model.name"],
+  inputTokens: [totalOf(USAGE, /input|^prompt_tokens$/)],
+  outputTokens: [totalOf(USAGE, /output|^completion_tokens$/)],
+  cacheReadTokens: [
+    totalOf(USAGE, /cached|cache_read/),
+    inside(USAGE, "prompt_tokens_details", "cached_tokens"),
+    inside(USAGE, "input_tokens_details", "cached_tokens"),
+  ],
+  cacheWriteTokens: [totalOf(USAGE, /cache_(creation|write)/)],
+  cost: [inside(COST, "total"), totalOf(COST, /^(?!total$)/)],
+  session: ["langfuse.session.id"],
+  task: ["langfuse.observation.input", "langfuse.trace.input"],
+  prompt: ["langfuse.observation.input"],
+  toolInput: ["langfuse.observation.input"],
+  output: ["langfuse.observation.output"],
+  error: ["langfuse.observation.status_message"],
+};

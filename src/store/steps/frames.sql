@@ -1,0 +1,35 @@
+-- One row per frame of those traces. A wrapper is no agent: a workflow, or a node of a graph that only holds others.
+with all_frames as (
+    select
+        frame.*,
+        above.shape as shape_above,
+        above.name as name_above,
+        above.row_id is null or (above.role <> 'agent' and above.nearest_frame is null) as is_at_top,
+        coalesce(
+            frame.role = 'agent' and above.role = 'agent' and not frame.is_in_tool and if(
+                frame.name is null,
+                above.shape = 'node',
+                frame.name = above.name and (frame.shape in ('twin', 'node') or above.shape in ('twin', 'node'))
+            ),
+            false
+        ) as is_twin
+    from team_spans as frame
+    left join team_spans as above on frame.nearest_frame = above.row_id
+    where frame.is_frame
+),
+holding_names as (
+    select scope, name_above as name
+    from all_frames
+    where shape_above = 'node' and not is_in_tool and not is_twin and (role = 'agent' or shape = 'graph')
+    except
+    select scope, name from all_frames where row_id in (select frame from team_spans where not is_frame)
+)
+select
+    all_frames.* replace (
+        is_twin and holding_above.name is null as is_twin,
+        if(is_twin and holding_above.name is null, name_above, all_frames.name) as name
+    ),
+    role <> 'agent' or (shape is not distinct from 'node' and holding.name is not null) as is_wrapper
+from all_frames
+left join holding_names as holding on all_frames.scope = holding.scope and all_frames.name = holding.name
+left join holding_names as holding_above on all_frames.scope = holding_above.scope and name_above = holding_above.name

@@ -1,0 +1,22 @@
+-- One row per frame that has no agent above it and yet starts in the middle of a run, with a frame of that run.
+with tops as (select * from frames where is_at_top),
+-- Some tracers put an agent that runs as a tool beside its caller.
+during_tools as (
+    select stray.row_id, arg_max({host: host.row_id, tool: tool.row_id}, tool.turn) as place
+    from tops as stray
+    join (select * from team_spans where role = 'tool' and handoff_to is null) as tool
+        on stray.scope = tool.scope and stray.turn > tool.turn and stray.middle_ns < tool.end_ns
+    join tops as host on tool.frame = host.row_id and host.turn < stray.turn
+    where stray.role = 'agent' and host.role = 'agent' and stray.nearest_frame is not distinct from host.nearest_frame
+    group by stray.row_id
+),
+orphans as (
+    select row_id, arg_max(row_id, (end_ns, turn)) over earlier as host
+    from tops
+    where nearest_frame is null and end_ns is not null
+    window earlier as (partition by trace_key order by turn rows between unbounded preceding and 1 preceding)
+    qualify is_cut and middle_ns < max(end_ns) over earlier
+)
+select row_id, place.host, place.tool from during_tools
+union all
+select row_id, host, null from orphans anti join during_tools using (row_id)
