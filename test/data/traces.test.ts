@@ -10,6 +10,16 @@ const BETTER_NAMES = {
   "langfuse/agno-2025-06-11.json": { agent_spans: { Agent: 1 } },
   "langfuse/google-adk-2025-08-28.json": { agent_spans: { hello_agent: 1 } },
   "strands-evals/smolagents.json": { agent_spans: { CodeAgent: 1 } },
+  // A co-worker's call is the span of the tool that asked it.
+  "sideseat/crewai.jsonl": {
+    agent_spans: { ...expected["sideseat/crewai.jsonl"].agent_spans, "Project Planner": 4 },
+    agent_edges: [{ parent: "Crew Manager", child: "Project Planner", count: 4 }],
+    tool_calls: Object.fromEntries(
+      Object.entries(expected["sideseat/crewai.jsonl"].tool_calls).filter(([tool]) => !tool.startsWith("Delegate")),
+    ),
+  },
+  // A random id is no name.
+  "langfuse/microsoft-agent-2025-12-17.json": { agent_spans: { unnamed: 1 } },
   // One prompt of Claude Code is a call of its main thread.
   "spoor/claude-code-tool-read.json": { agent_spans: { main: 1 } },
   // The tool call that spawns a subagent knows its type; the subagent's own span only says "Agent".

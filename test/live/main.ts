@@ -6,6 +6,7 @@ import { parseArgs } from "node:util";
 import { installCollector } from "./collector/install.ts";
 import { SETUPS } from "./frameworks/setups.ts";
 import { installFramework } from "./install/frameworks.ts";
+import { installReleases } from "./release/install.ts";
 
 const { values } = parseArgs({
   options: { newest: { type: "boolean", default: false }, only: { type: "string" }, keep: { type: "string" } },
@@ -14,6 +15,7 @@ const { values } = parseArgs({
 /** What each part needs installed. A test file runs the parts that it finds in `installed`. */
 const INSTALLERS: Record<string, () => unknown> = {
   ...Object.fromEntries(SETUPS.map((setup) => [setup.name, () => installFramework(setup, values.newest)])),
+  release: installReleases,
   collector: () => installCollector(values.newest),
 };
 

@@ -103,6 +103,18 @@ test("the views and the library keep what they promise, and the docs name all of
   await expect(`${promised.join("\n")}\n`).toMatchFileSnapshot("promised.txt");
 });
 
+test("docs/frameworks.md has every live set-up, at the version that is pinned", () => {
+  const rows = [
+    ...readFileSync("docs/frameworks.md", "utf8").matchAll(/frameworks\/([\w-]+)\/team\.(\w+)\) \| `(.+?)` (\S+)/g),
+  ];
+  expect(rows.map(([, folder]) => folder).sort()).toEqual(readdirSync("examples/frameworks").sort());
+  for (const [, folder, extension, name, version] of rows) {
+    const [file, pin] =
+      extension === "py" ? ["requirements.txt", `${name}==${version}\n`] : ["package.json", `"${name}": "${version}"`];
+    expect(readFileSync(`examples/frameworks/${folder}/${file}`, "utf8")).toContain(pin);
+  }
+});
+
 test("the README lists every page, and every link in the docs leads somewhere", () => {
   const pages = readdirSync("docs");
   const readme = readFileSync("README.md", "utf8");

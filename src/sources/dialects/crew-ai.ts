@@ -7,6 +7,17 @@ const failureInAnswer = matchIn("output.value", /^Error executing task with agen
 const isUnknownCoworker = ({ attributes }: Span): boolean =>
   /^\s*Error executing tool\. coworker mentioned not found/.test(String(attributes["output.value"]));
 
+/** Older versions give the model's whole reply, with the arguments somewhere in it. */
+function argument(name: string): (span: Span) => Json | undefined {
+  const [plain, inReply] = [
+    inside("input.value", name),
+    matchIn(inside("input.value", "tool_string"), new RegExp(`"${name}": ?("(?:[^"\\\\]|\\\\.)*")`)),
+  ];
+  return (span) => (isDelegation(span) ? (plain(span) ?? parseJson(inReply(span) ?? "")) : undefined);
+}
+
+const coworkerOf = argument("coworker");
+
 function firstTaskOfCrew({ attributes }: Span): Json | undefined {
   const tasks = parseJson(String(attributes.crew_tasks));
   return Array.isArray(tasks) ? fieldOf(tasks[0], "description") : undefined;
@@ -27,8 +38,9 @@ export const crewAi: Dialect = {
     // Its tracer sets a status on whatever returns or fails.
     return span.status === "unset" ? "cancelled" : undefined;
   },
-  agentName: [inside("input.value", "coworker"), "graph.node.id"],
-  task: [inside("output.value", "description"), firstTaskOfCrew],
+  isUnnamed: (span) => isDelegation(span) && coworkerOf(span) === undefined,
+  agentName: [coworkerOf, "graph.node.id"],
+  task: [argument("task"), argument("question"), inside("output.value", "description"), firstTaskOfCrew],
   error: [failureInAnswer, (span) => (isUnknownCoworker(span) ? span.attributes["output.value"] : undefined)],
 };
 

@@ -24,7 +24,7 @@ export const openInference: Dialect = {
   reasoningTokens: ["llm.token_count.completion_details.reasoning"],
   cost: ["llm.cost.total", sumOf("llm.cost.prompt", "llm.cost.completion")],
   task: ["input.value"],
-  prompt: ["input.value", lastUserMessage("llm.input_messages", "message.")],
+  prompt: [lastUserMessage("llm.input_messages", "message."), "input.value"],
   toolInput: ["input.value"],
   output: ["output.value", "llm.output_messages.0.message.role"],
   finishReason: ["llm.finish_reason"],

@@ -49,9 +49,10 @@ export function lastUserMessage(list: string, inside = ""): (span: Span) => Json
   return ({ attributes }) => {
     if (attributes[firstRole] === undefined) return undefined;
     let content: Json | undefined;
-    for (let place = 0; attributes[`${list}.${place}.${inside}role`] !== undefined; place++)
-      if (attributes[`${list}.${place}.${inside}role`] === "user")
-        content = attributes[`${list}.${place}.${inside}content`] ?? content;
+    for (let place = 0; attributes[`${list}.${place}.${inside}role`] !== undefined; place++) {
+      const field = (name: string): Json | undefined => attributes[`${list}.${place}.${inside}${name}`];
+      if (field("role") === "user") content = field("content") ?? field("contents.0.message_content.text") ?? content;
+    }
     return content;
   };
 }

@@ -8,8 +8,8 @@ with sent as (
         greatest(call.turn, sender.turn) as turn
     from team_spans as call
     join frames as sender on call.frame = sender.row_id
-    anti join frames as nested on call.row_id = nested.nearest_tool
     where call.handoff_to is not null and call.outcome <> 'failure'
+        and call.row_id not in (select nearest_tool from frames where nearest_tool is not null)
 ),
 -- A handoff that names nobody goes to whichever agent is next.
 -- This is no ASOF join, which DuckDB cannot run inside a recursive query or a user's correlated subquery.

@@ -19,4 +19,4 @@ orphans as (
 )
 select row_id, place.host, place.tool from during_tools
 union all
-select row_id, host, null from orphans anti join during_tools using (row_id)
+select row_id, host, null from orphans where row_id not in (select row_id from during_tools)

@@ -36,6 +36,7 @@ export const strandsGaps: Gaps = (run) => {
 export const smolagentsGaps: Gaps = (run, mode) => {
   for (const call of Object.values(run.calls))
     Object.assign(call, call.outcome === "failure" ? NO_CALLS_SEEN : { cache_read_tokens: null });
-  if (run.outcome === "cancelled") run.calls = mode === "streaming" ? { planner: run.calls.planner } : {};
-  if (run.outcome === "cancelled" && mode === "plain") run.outcome = "unknown";
+  if (run.outcome !== "cancelled") return;
+  run.outcome = "unknown";
+  run.calls = mode === "streaming" ? { planner: { ...run.calls.planner, outcome: "unknown" } } : {};
 };
