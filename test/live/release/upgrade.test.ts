@@ -50,7 +50,7 @@ describe.runIf(installed.release).for(installed.release ?? [{}])("a store of $co
 
   test("gives the rows of a new one, and keeps its lessons", async () => {
     const { old, released, rows } = await stores();
-    expect(released("sql", "select count(*) as n from spawns where agent = 'refunds'", "--json")).toContain('"n": 0');
+    expect(JSON.parse(released("sql", "from spawns where agent = 'refunds'", "--json"))).toEqual([]);
     expect(await spanloopJson(old, ["sql", ROWS])).toEqual(rows);
     expect(await spanloopJson(old, ["sql", "select text from lessons"])).toEqual([{ text: "Run the linter first." }]);
     expect((await spanloop(old, ["check"])).stdout).toContain("triage → refunds (handoff)");
