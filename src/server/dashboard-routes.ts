@@ -9,7 +9,7 @@ import { maskSecrets } from "../text/secrets.ts";
 import { encodingFor, json } from "./encodings.ts";
 import { readBody } from "./read-body.ts";
 import { Rejection } from "./rejection.ts";
-import type { Route } from "./routes.ts";
+import type { Route } from "./route.ts";
 
 const MAX_ACTION_BYTES = 16 * 1024;
 

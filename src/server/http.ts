@@ -5,7 +5,8 @@ import { checkSite, checkToken } from "./access.ts";
 import { encodingFor, json } from "./encodings.ts";
 import { type Listener, type ListenOptions, listenError } from "./listener.ts";
 import { REASONS, Rejection } from "./rejection.ts";
-import { type Reply, ROUTES, type Services } from "./routes.ts";
+import type { Reply, Services } from "./route.ts";
+import { ROUTES } from "./routes.ts";
 
 const MAX_CONNECTIONS = 1024;
 /** Longer than senders keep an idle connection (Go: 90 s), so that none writes into one that is closing. */

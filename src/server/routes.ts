@@ -1,31 +1,9 @@
-import type { IncomingMessage } from "node:http";
-import type { Workspace } from "../store/workspace.ts";
 import { packageVersion } from "../system/package.ts";
 import { DASHBOARD_ROUTES } from "./dashboard-routes.ts";
 import { encodingFor, json, type Signal } from "./encodings.ts";
-import type { ExportService } from "./export-service.ts";
 import { readBody } from "./read-body.ts";
 import { Rejection } from "./rejection.ts";
-
-export interface Reply {
-  contentType: string;
-  body: Uint8Array | string;
-  headers?: Record<string, string>;
-}
-
-export interface Services {
-  workspace: Workspace;
-  exports: ExportService;
-}
-
-/** A route answers 200 with its reply, or throws a Rejection. */
-export interface Route {
-  method: "GET" | "POST";
-  path: string;
-  /** Needs no token. */
-  isOpen?: boolean;
-  handle(request: IncomingMessage, services: Services): Promise<Reply>;
-}
+import type { Route } from "./route.ts";
 
 function exportRoute(signal: Signal): Route {
   return {

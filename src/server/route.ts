@@ -1,0 +1,23 @@
+import type { IncomingMessage } from "node:http";
+import type { Workspace } from "../store/workspace.ts";
+import type { ExportService } from "./export-service.ts";
+
+export interface Reply {
+  contentType: string;
+  body: Uint8Array | string;
+  headers?: Record<string, string>;
+}
+
+export interface Services {
+  workspace: Workspace;
+  exports: ExportService;
+}
+
+/** A route answers 200 with its reply, or throws a Rejection. */
+export interface Route {
+  method: "GET" | "POST";
+  path: string;
+  /** Needs no token. */
+  isOpen?: boolean;
+  handle(request: IncomingMessage, services: Services): Promise<Reply>;
+}
