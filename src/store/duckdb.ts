@@ -1,5 +1,4 @@
-import type { DuckDBConnection, DuckDBInstance, DuckDBResultReader, DuckDBType, DuckDBValue } from "@duckdb/node-api";
-import { plainValue } from "./plain-value.ts";
+import type { DuckDBConnection, DuckDBInstance, DuckDBResult } from "@duckdb/node-api";
 
 export type SqlParameters = Record<string, string | number | boolean | null | string[]>;
 
@@ -45,8 +44,9 @@ export class Database {
     try {
       if (this.preamble) await connection.run(this.preamble);
       const result = await connection.stream(sql);
-      const [columns, types] = [result.deduplicatedColumnNames(), result.columnTypes()];
-      for await (const chunk of result) yield objectsOf<Row>({ columns, rows: plainRows(chunk.getRows(), types) });
+      const { rowBatches } = await import("./duckdb-api.ts");
+      const columns = result.deduplicatedColumnNames();
+      for await (const rows of rowBatches(result)) yield objectsOf<Row>({ columns, rows });
     } finally {
       connection.closeSync();
     }
@@ -70,9 +70,9 @@ export class Session {
     const values = used.map(([name, value]) => [name, Array.isArray(value) ? listValue(value) : value]);
     const types = used.flatMap(([name, value]) => (Array.isArray(value) ? [[name, LIST(VARCHAR)]] : []));
     const result = await (used.length === 0
-      ? this.connection.runAndReadAll(sql)
-      : this.connection.runAndReadAll(sql, Object.fromEntries(values), Object.fromEntries(types)));
-    return objectsOf<Row>(tableOf(result));
+      ? this.connection.run(sql)
+      : this.connection.run(sql, Object.fromEntries(values), Object.fromEntries(types)));
+    return objectsOf<Row>(await tableOf(result));
   }
 
   /** Runs a COPY and gives the number of rows that it wrote. */
@@ -81,14 +81,11 @@ export class Session {
   }
 }
 
-export function tableOf(result: DuckDBResultReader, maxRows = Number.POSITIVE_INFINITY): Table {
-  const all = result.getRows();
-  const rows = plainRows(all.slice(0, maxRows), result.columnTypes());
-  return { columns: result.deduplicatedColumnNames(), rows, isCut: all.length > maxRows };
-}
-
-function plainRows(rows: DuckDBValue[][], types: DuckDBType[]): unknown[][] {
-  return rows.map((row) => row.map((value, place) => plainValue(value, types[place])));
+export async function tableOf(result: DuckDBResult, maxRows = Number.POSITIVE_INFINITY): Promise<Table> {
+  const { rowBatches } = await import("./duckdb-api.ts");
+  const rows: unknown[][] = [];
+  for await (const batch of rowBatches(result)) if (rows.push(...batch) > maxRows) break;
+  return { columns: result.deduplicatedColumnNames(), rows: rows.slice(0, maxRows), isCut: rows.length > maxRows };
 }
 
 function objectsOf<Row>({ columns, rows }: Pick<Table, "columns" | "rows">): Row[] {

@@ -1,17 +1,28 @@
-import type { DuckDBType, DuckDBValue } from "@duckdb/node-api";
+import type { DuckDBBlobValue, DuckDBType, DuckDBTypeId, DuckDBValue } from "@duckdb/node-api";
 import { parseJson } from "../model/json.ts";
+
+const VARCHAR_ID: DuckDBTypeId.VARCHAR = 17;
+const exactDecoder = new TextDecoder("utf-8", { ignoreBOM: true });
+
+/** Values of such a type are read as bytes: duckdb-api.ts says why. */
+export function isText(type: DuckDBType | undefined): boolean {
+  return type?.typeId === VARCHAR_ID && type.alias !== "JSON";
+}
 
 /** A DuckDB value as plain JSON: integers as numbers (as text beyond 2^53), times as ISO text, JSON parsed. */
 export function plainValue(value: DuckDBValue, type: DuckDBType | undefined): unknown {
   if (typeof value === "string") return type?.alias === "JSON" ? parsedOr(value) : value;
   if (typeof value === "bigint") return Number.isSafeInteger(Number(value)) ? Number(value) : String(value);
   if (value === null || typeof value !== "object") return value;
+  if (isText(type)) return exactDecoder.decode((value as DuckDBBlobValue).bytes);
   const inner = type && "valueType" in type ? type.valueType : undefined;
   if ("items" in value) return value.items.map((item) => plainValue(item, inner));
   if ("entries" in value) {
     const { entries } = value;
+    const keyType = type && "keyType" in type ? type.keyType : undefined;
+    const nameOf = (key: DuckDBValue): string => String(isText(keyType) ? plainValue(key, keyType) : key);
     if (Array.isArray(entries))
-      return Object.fromEntries(entries.map((entry) => [String(entry.key), plainValue(entry.value, inner)]));
+      return Object.fromEntries(entries.map((entry) => [nameOf(entry.key), plainValue(entry.value, inner)]));
     const typeOf = (name: string): DuckDBType | undefined =>
       type && "typeForEntry" in type ? type.typeForEntry(name) : undefined;
     return Object.fromEntries(Object.entries(entries).map(([name, entry]) => [name, plainValue(entry, typeOf(name))]));

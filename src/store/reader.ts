@@ -80,10 +80,7 @@ export async function runSelect(
     if (statements.count > 1) refuse("Give one query at a time. A PIVOT must list its values with IN.");
     if ((await statements.prepare(0)).statementType !== StatementType.SELECT)
       refuse("The store is read-only, so only a SELECT can run.");
-    return tableOf(
-      await (maxRows === undefined ? connection.runAndReadAll(sql) : connection.streamAndReadUntil(sql, maxRows + 1)),
-      maxRows,
-    );
+    return await tableOf(await (maxRows === undefined ? connection.run(sql) : connection.stream(sql)), maxRows);
   } catch (error) {
     return refuse(
       messageOf(error)

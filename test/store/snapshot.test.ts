@@ -94,4 +94,9 @@ test("text that starts with a byte-order mark keeps it in a query and in a resto
     { span_id: text, status_message: text },
   ]);
   expect(await restored.store.query("select task, tags from internal.records")).toEqual([{ task: text, tags: [text] }]);
+  const nested =
+    "select {'a': [name]} as s, map {name: name} as m, array_value(name) as a, to_json(name) as j from spans";
+  expect((await restored.store.select(nested, { maxRows: 1 })).rows).toEqual([
+    [{ a: [text] }, { [text]: text }, [text], text],
+  ]);
 });
