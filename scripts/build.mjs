@@ -7,7 +7,7 @@ import { build } from "esbuild";
 const { dependencies } = JSON.parse(readFileSync("package.json", "utf8"));
 
 // Every start pays for these, and they load several times faster as part of the bundle.
-const bundled = ["@duckdb/node-api", "commander", "diff", "string-width", "yaml", "zod"];
+const bundled = ["@duckdb/node-api", "@exodus/bytes", "commander", "diff", "string-width", "yaml", "zod"];
 
 rmSync("dist", { recursive: true, force: true });
 

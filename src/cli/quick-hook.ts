@@ -5,7 +5,7 @@ import { answerHook, loadFullHook } from "../integrations/claude-code/hook/hook.
 import type { RecordingJob } from "../integrations/claude-code/hook/start-recording.ts";
 import { codeOf } from "../model/errors.ts";
 import { toJson } from "../model/json.ts";
-import { decodeText } from "../system/files.ts";
+import { decodeText } from "../system/decode.ts";
 
 const FLAG_WITH_VALUE = /^--(db|config|registry|record)(?:=(.*))?$/s;
 

@@ -1,8 +1,7 @@
-// The steps between a file and its content: look ahead, unzip, and recode as UTF-8.
+// The steps between a file and its content: look ahead, and unzip.
 import { createGunzip } from "node:zlib";
 import { messageOf } from "../model/errors.ts";
 import { isZstd, unzstd } from "../sources/zstd.ts";
-import { encodingOf } from "../system/files.ts";
 
 export type Bytes = AsyncIterable<Uint8Array>;
 
@@ -15,7 +14,6 @@ export interface Peeked {
 export const HEAD_BYTES = 64 * 1024;
 /** Zipped input is fed in small parts, because one part may inflate a thousandfold. */
 const ZIPPED_PART_BYTES = 16 * 1024;
-const UTF8_MARK = Buffer.from("\ufeff");
 
 /** The head and the bytes of a stream, inflated if it is gzip or zstd. */
 export async function unzipped(stream: Bytes): Promise<Peeked & { wasZipped: boolean }> {
@@ -76,21 +74,5 @@ async function* gunzip(zipped: Bytes): Bytes {
     if (fault) throw new Error(`its gzip data is damaged (${messageOf(fault)})`);
   } finally {
     stream.destroy();
-  }
-}
-
-/** How many bytes a UTF-8 byte order mark takes at the start. */
-export function markLength(head: Buffer): number {
-  return head.subarray(0, UTF8_MARK.length).equals(UTF8_MARK) ? UTF8_MARK.length : 0;
-}
-
-/** Text in any encoding that a byte order mark announces, as UTF-8 without the mark. */
-export async function* asUtf8({ head, bytes }: Peeked): Bytes {
-  const encoding = encodingOf(head);
-  const decoder = encoding === "utf-8" ? null : new TextDecoder(encoding);
-  let toSkip = markLength(head);
-  for await (const chunk of bytes) {
-    yield decoder ? Buffer.from(decoder.decode(chunk, { stream: true })) : chunk.subarray(toSkip);
-    toSkip = Math.max(0, toSkip - chunk.length);
   }
 }

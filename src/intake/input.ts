@@ -1,8 +1,8 @@
 import { isUtf8 } from "node:buffer";
 import type { Refusal } from "../model/errors.ts";
 import type { JsonRecord, SourceInput } from "../sources/source.ts";
-import { decodeText, encodingOf } from "../system/files.ts";
-import { asUtf8, type Bytes, markLength, type Peeked, unzipped } from "./bytes.ts";
+import { asUtf8, decode, decodeText, utf8Start } from "../system/decode.ts";
+import { type Bytes, type Peeked, unzipped } from "./bytes.ts";
 import { isJsonLines, NOT_UTF8, parseRecord, TOO_LONG } from "./json-text.ts";
 import { MAX_RECORD_BYTES, type Position, splitLines, splitValues } from "./pieces.ts";
 
@@ -14,7 +14,7 @@ interface Origin {
 
 export async function openInput(origin: Origin, stream: Bytes): Promise<Input> {
   const { wasZipped, ...content } = await unzipped(stream);
-  return new Input(origin, content, !wasZipped && encodingOf(content.head) === "utf-8");
+  return new Input(origin, content, !wasZipped && utf8Start(content.head) !== null);
 }
 
 /** What a source reads. It also keeps what the source never sees: broken records, and how far it got. */
@@ -43,9 +43,9 @@ export class Input implements SourceInput {
     this.path = origin.path;
     this.modifiedMs = origin.modifiedMs;
     this.head = content.head;
-    this.headText = new TextDecoder(encodingOf(content.head)).decode(content.head);
+    this.headText = decode(content.head);
     this.content = content;
-    this.start = { offset: markLength(content.head), line: 1 };
+    this.start = { offset: utf8Start(content.head) ?? 0, line: 1 };
   }
 
   /** The end of the last whole line read, if a later read could start there. */
@@ -82,7 +82,7 @@ export class Input implements SourceInput {
     for await (const { bytes, line, next } of splitLines(this.utf8(), this.start)) {
       this.reached = next;
       if (bytes === null) this.refuse(line, TOO_LONG);
-      else if (!isBlank(bytes)) yield { text: bytes.toString().replace(/\r$/, ""), line };
+      else if (!isBlank(bytes)) yield { text: decode(bytes).replace(/\r$/, ""), line };
     }
   }
 
@@ -105,7 +105,7 @@ export class Input implements SourceInput {
   }
 
   private utf8(): Bytes {
-    return asUtf8({ head: this.content.head, bytes: this.bytes() });
+    return asUtf8(this.content.head, this.bytes());
   }
 }
 

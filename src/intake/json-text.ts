@@ -2,6 +2,7 @@ import { isUtf8 } from "node:buffer";
 import { messageOf } from "../model/errors.ts";
 import type { Json } from "../model/json.ts";
 import { parseExactJson } from "../sources/exact-json.ts";
+import { decode } from "../system/decode.ts";
 import { bytes as sizeInWords } from "../text/format.ts";
 import { MAX_RECORD_BYTES } from "./pieces.ts";
 
@@ -27,8 +28,7 @@ interface Fault {
 
 export function parseRecord(bytes: Buffer | null): { value: Json } | Fault {
   if (bytes === null) return fault(TOO_LONG);
-  // Files joined with `cat` keep their byte order marks.
-  const text = bytes.toString().replace(/^\ufeff/, "");
+  const text = decode(bytes);
   try {
     const value = parseExactJson(text);
     if (!isUtf8(bytes)) return fault(NOT_UTF8);

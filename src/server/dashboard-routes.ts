@@ -5,6 +5,7 @@ import { page } from "../dashboard/page.ts";
 import { QUERIES } from "../dashboard/queries.ts";
 import { messageOf, UserError } from "../model/errors.ts";
 import { parseJson, toJson } from "../model/json.ts";
+import { decode } from "../system/decode.ts";
 import { maskSecrets } from "../text/secrets.ts";
 import { encodingFor, json } from "./encodings.ts";
 import { readBody } from "./read-body.ts";
@@ -55,7 +56,7 @@ async function bodyOf(request: IncomingMessage): Promise<unknown> {
   const body = await readBody(request, (bytes) => {
     if (bytes > MAX_ACTION_BYTES) throw new Rejection("tooLarge", `An action has at most ${MAX_ACTION_BYTES} bytes.`);
   });
-  return parseJson(body.toString());
+  return parseJson(decode(body));
 }
 
 export const DASHBOARD_ROUTES: Route[] = [

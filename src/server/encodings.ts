@@ -6,7 +6,7 @@ import { decodeProtobuf } from "../sources/otlp/decode-protobuf.ts";
 import { countInJson, countInProtobuf, type OtherSignal } from "../sources/otlp/other-signals.ts";
 import { type DecodedRequest, MalformedError } from "../sources/otlp/request.ts";
 import { BYTES, tag, VARINT } from "../sources/otlp/wire-reader.ts";
-import { encodingOf } from "../system/files.ts";
+import { decode } from "../system/decode.ts";
 
 export type Signal = "traces" | OtherSignal;
 
@@ -58,7 +58,7 @@ export function encodingFor(contentType = ""): Encoding | null {
 
 function parsed(body: Buffer): Json {
   try {
-    return body.length === 0 ? {} : parseExactJson(new TextDecoder(encodingOf(body)).decode(body));
+    return body.length === 0 ? {} : parseExactJson(decode(body));
   } catch (error) {
     throw new MalformedError(`not JSON: ${messageOf(error)}`);
   }

@@ -16,17 +16,7 @@ import { basename, dirname, join } from "node:path";
 import { promisify } from "node:util";
 import { codeOf, messageOf, UserError } from "../model/errors.ts";
 import { sum } from "../statistics/summaries.ts";
-
-/** The encoding that a byte order mark announces. Without one, text is UTF-8. */
-export function encodingOf(head: Uint8Array): string {
-  if (head[0] === 0xff && head[1] === 0xfe) return "utf-16le";
-  return head[0] === 0xfe && head[1] === 0xff ? "utf-16be" : "utf-8";
-}
-
-/** Text without its byte order mark, and with \n for every line break. */
-export function decodeText(bytes: Uint8Array): string {
-  return new TextDecoder(encodingOf(bytes)).decode(bytes).replace(/\r\n?/g, "\n");
-}
+import { decodeText } from "./decode.ts";
 
 /** What `read` returns, or null when the file that it reads is not there. */
 export function unlessMissing<Value>(read: () => Value): Value | null {

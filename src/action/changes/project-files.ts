@@ -3,18 +3,19 @@ import { lstatSync, readFileSync, realpathSync, rmSync, statSync } from "node:fs
 import { basename, dirname, join, resolve, sep } from "node:path";
 import { UserError } from "../../model/errors.ts";
 import type { FileEdit } from "../../model/proposal.ts";
-import { createFile, encodingOf, replaceFile, unlessMissing } from "../../system/files.ts";
+import { decode, markedEncoding } from "../../system/decode.ts";
+import { createFile, replaceFile, unlessMissing } from "../../system/files.ts";
 
 /** A file's text with its byte order mark and line breaks as they are, or null when there is none. */
 export function readProjectFile(checkout: string, path: string): string | null {
   const file = confined(checkout, path);
   if (unlessMissing(() => statSync(file).isFile()) === false) throw new UserError(`${path} is not a file.`);
   const bytes = unlessMissing(() => readFileSync(file));
-  try {
-    return bytes && new TextDecoder(encodingOf(bytes), { ignoreBOM: true, fatal: true }).decode(bytes);
-  } catch {
-    throw new UserError(`${path} is neither UTF-8 nor UTF-16, so editing it would damage it. Save it as UTF-8.`);
-  }
+  if (bytes === null) return null;
+  const encoding = markedEncoding(bytes);
+  const text = (encoding ? "\ufeff" : "") + decode(bytes);
+  if (encode(text, encoding).equals(bytes)) return text;
+  throw new UserError(`${path} is neither UTF-8 nor UTF-16, so editing it would damage it. Save it as UTF-8.`);
 }
 
 /** Makes all the edits, or none. */
@@ -36,13 +37,12 @@ function writeEdit(checkout: string, { path, before, after }: FileEdit): void {
   const changed = new UserError(`${path} was changed by someone else just now, and is left as it is. Try again.`);
   if (readProjectFile(checkout, path) !== before) throw changed;
   if (after === null) rmSync(file, { force: true });
-  else if (before !== null) replaceFile(file, encode(after, encodingOf(readFileSync(file))), statSync(file).mode);
+  else if (before !== null) replaceFile(file, encode(after, markedEncoding(readFileSync(file))), statSync(file).mode);
   else if (!createFile(file, after)) throw changed;
 }
 
-function encode(text: string, encoding: string): Buffer {
-  if (encoding === "utf-8") return Buffer.from(text);
-  const bytes = Buffer.from(text, "utf16le");
+function encode(text: string, encoding: string | null): Buffer {
+  const bytes = Buffer.from(text, encoding?.startsWith("utf-16") ? "utf16le" : "utf8");
   return encoding === "utf-16be" ? bytes.swap16() : bytes;
 }
 

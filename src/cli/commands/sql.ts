@@ -1,7 +1,7 @@
 import { buffer } from "node:stream/consumers";
 import { UserError } from "../../model/errors.ts";
 import { toJson } from "../../model/json.ts";
-import { decodeText } from "../../system/files.ts";
+import { decodeText } from "../../system/decode.ts";
 import { csvCell } from "../../text/escape.ts";
 import { plural } from "../../text/format.ts";
 import type { CommandDefinition } from "../command.ts";

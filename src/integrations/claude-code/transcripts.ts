@@ -3,6 +3,7 @@ import { closeSync, existsSync, openSync, readSync, statSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { type Places, repositoryOf } from "../../config/locate.ts";
 import { parseJson } from "../../model/json.ts";
+import { decode } from "../../system/decode.ts";
 import { namesIn, readText, unlessMissing } from "../../system/files.ts";
 import { unrecordedSessions } from "./unrecorded.ts";
 
@@ -73,7 +74,7 @@ function firstValue(path: string, key: string): string | null {
     for (const size of HEAD_BYTES) {
       const head = Buffer.allocUnsafe(size);
       const length = readSync(descriptor, head, 0, size, 0);
-      const literal = new RegExp(`"${key}":\\s*("(?:[^"\\\\]|\\\\.)*")`).exec(head.toString("utf8", 0, length))?.[1];
+      const literal = new RegExp(`"${key}":\\s*("(?:[^"\\\\]|\\\\.)*")`).exec(decode(head.subarray(0, length)))?.[1];
       const value = parseJson(literal ?? "");
       if (typeof value === "string") return value;
       if (length < size) break;

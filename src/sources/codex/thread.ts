@@ -2,6 +2,7 @@ import { closeSync, openSync, readSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { digestOf } from "../../model/ids.ts";
 import type { JsonObject } from "../../model/json.ts";
+import { decode } from "../../system/decode.ts";
 import { namesIn } from "../../system/files.ts";
 import { newThread, subagentSpanId, type Thread } from "../sessions/thread.ts";
 import { objectOf, present, textOf } from "../sessions/values.ts";
@@ -31,7 +32,7 @@ function sessionAbove(thread: string, path: string | null, depth = 0): string {
 function headOf(path: string): string {
   const [descriptor, head] = [openSync(path, "r"), Buffer.alloc(HEAD_BYTES)];
   try {
-    return head.toString("utf8", 0, readSync(descriptor, head));
+    return decode(head.subarray(0, readSync(descriptor, head)));
   } finally {
     closeSync(descriptor);
   }

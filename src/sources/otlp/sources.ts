@@ -1,6 +1,7 @@
 import { messageOf } from "../../model/errors.ts";
 import type { Reading } from "../../model/facts.ts";
 import { isObject, type Json } from "../../model/json.ts";
+import { decode } from "../../system/decode.ts";
 import { parseExactJson } from "../exact-json.ts";
 import { jaegerToOtlp } from "../jaeger/to-otlp.ts";
 import type { Source, SourceInput } from "../source.ts";
@@ -28,7 +29,7 @@ const collectorExport: Source = {
   name: "Collector file export",
   recognises({ head }) {
     const message = head.subarray(4);
-    const isJson = Buffer.from(message.subarray(0, 10)).toString() === '{"resource';
+    const isJson = decode(message.subarray(0, 10)) === '{"resource';
     return (head[0] ?? 0) < 0x09 && (isZstd(message) || isJson || isProtobuf(message));
   },
   read: (input) => readFrames(input, lengthPrefixed),
@@ -92,7 +93,7 @@ async function decodeFrame(frame: Buffer): Promise<DecodedRequest> {
   const blocks: Uint8Array[] = [];
   if (isZstd(frame)) for await (const block of unzstd([frame])) blocks.push(block);
   const message = isZstd(frame) ? Buffer.concat(blocks) : frame;
-  if (message[0] === "{".charCodeAt(0)) return decodeJson(parseExactJson(message.toString()));
+  if (message[0] === "{".charCodeAt(0)) return decodeJson(parseExactJson(decode(message)));
   return isOtherSignal(message) ? new DecodedRequest() : decodeProtobuf(message);
 }
 
