@@ -1,5 +1,6 @@
 import type { Facts } from "../model/facts.ts";
 import type { RunRecord } from "../model/run.ts";
+import { hasTrait } from "../model/source-traits.ts";
 import type { Span } from "../model/span.ts";
 import type { Store, Tally } from "../store/store.ts";
 import { reconcileForks } from "./forks.ts";
@@ -37,7 +38,7 @@ export class Batch {
     if (spans.length + runs.length === 0) return;
     const tallies = await this.store.add({ spans: await placeInTraces(this.store, spans), runs });
     await reconcileTraces(this.store, spans);
-    for (const { source, trace_id } of spans) if (source === "claude-code") this.sessions.add(trace_id);
+    for (const span of spans) if (hasTrait(span, "forks")) this.sessions.add(span.trace_id);
     for (const key of ["added", "updated", "known"] as const) {
       this.spanTally[key] += tallies.spans[key];
       this.runTally[key] += tallies.runs[key];

@@ -1,11 +1,11 @@
-// A fork of a Claude Code session may repeat its history under its own id, which no single file shows. Each writer
+// A fork of a session may repeat its history under its own id, which no single file shows. Each writer
 // looks after its own write, and withdraws every copy but one.
 import { RAW_SPAN_SQL, type StoredSpan, spanOf } from "../store/rows.ts";
 import type { Store } from "../store/store.ts";
 
 const SHARING_TRACES = `
   with keyed as materialized (
-    select trace_id, hash(span_id, start_ns) as key from internal.stored_spans where source = 'claude-code'
+    select trace_id, hash(span_id, start_ns) as key from internal.stored_spans where internal.has_trait(source, 'forks')
   ),
   shared as (select key from keyed group by key having count(*) > 1 and bool_or(trace_id in (select unnest($sessions))))
   select distinct trace_id from keyed semi join shared using (key)`;
@@ -15,7 +15,7 @@ const MISPLACED = `
   with members as (
     select trace_id, span_id, start_ns, count(*) over (partition by span_id, start_ns) > 1 as is_shared
     from internal.stored_spans
-    where list_contains($traces, trace_id) and source = 'claude-code' and parent_span_id is not null
+    where list_contains($traces, trace_id) and internal.has_trait(source, 'forks') and parent_span_id is not null
   ),
   sessions as (select trace_id, min(start_ns) filter (not is_shared) as own_start from members group by trace_id),
   judged as (

@@ -1,5 +1,6 @@
 // Keeps spans that name no trace in the trace of their ancestors, whatever the order of arrival. Each writer looks
 // again after its own write, so of racing writers the last one sees everything.
+import { hasTrait } from "../model/source-traits.ts";
 import type { Span } from "../model/span.ts";
 import { inferTraces } from "../sources/span-yaml/infer-traces.ts";
 import type { Store } from "../store/store.ts";
@@ -20,7 +21,7 @@ export async function placeInTraces(store: Store, spans: Span[]): Promise<Span[]
 
 /** Moves the stored spans whose trace is better known since these were written. */
 export async function reconcileTraces(store: Store, written: Span[]): Promise<void> {
-  let changed = written.filter((span) => span.source === "span-yaml");
+  let changed = written.filter((span) => hasTrait(span, "infers_traces"));
   while (changed.length > 0) {
     const movable = await store.spans(MOVABLE, { ids: idsOf(changed) });
     if (movable.length === 0) return;

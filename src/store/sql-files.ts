@@ -1,10 +1,12 @@
 // The SQL of the store. views/ holds one `create` statement a file. steps/ holds the selects that derive calls, traces
 // and sequence counts from spans. One text of each step serves twice: compaction runs it into a table, and a
 // view has it as a CTE, written {{step}}, for the spans that compaction has not reached.
+
 import { readdirSync, readFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { digestOf } from "../model/ids.ts";
+import { traitMacro } from "../model/source-traits.ts";
 
 export interface SqlFile {
   /** As other SQL names it: `agent_calls`, `internal.calls`, `lineage`. */
@@ -30,7 +32,8 @@ function filesIn(name: "views" | "steps"): SqlFile[] {
           .replace(/^\s*--.*\n/gm, "")
           .trim()
           .replace(/;$/, ""),
-      }));
+      }))
+      .concat(name === "views" ? { name: "internal.has_trait", isInline: false, sql: traitMacro() } : []);
   folders.set(name, files);
   return files;
 }
@@ -78,7 +81,7 @@ export function viewStatements(...names: string[]): string[] {
 }
 
 /** The macros that the steps call. */
-export const STEP_MACROS = ["internal.steps_of", "internal.grams_of", "internal.name_key"];
+export const STEP_MACROS = ["internal.steps_of", "internal.grams_of", "internal.name_key", "internal.has_trait"];
 
 const versions = new Map<string, string>();
 

@@ -1,6 +1,7 @@
 import { isObject } from "../../model/json.ts";
 import { isJudged, type RunRecord } from "../../model/run.ts";
 import type { PatternThresholds } from "../../model/settings/learning.ts";
+import { hasTrait } from "../../model/source-traits.ts";
 import { isSourceFile, isTestFile } from "./file-kinds.ts";
 
 type Facts = Pick<
@@ -30,21 +31,17 @@ export interface PatternRule {
   matches(run: Facts, thresholds: PatternThresholds): boolean;
 }
 
-const RECORD_SOURCES = ["record", "loop-db"];
-/** These show every command that ran, so no test result means that no test ran. */
-const SESSION_SOURCES = ["claude-code", "codex"];
-
 /** Whether the run is known to have gone without tests, as opposed to saying nothing about them. */
 export function isKnownUntested({ tests_passed, metadata, source, files_touched }: Facts): boolean {
   if (tests_passed !== null) return false;
   const stated = isObject(metadata) && isObject(metadata.verification) ? metadata.verification.tests : null;
   if (typeof stated === "string" && /^skip/i.test(stated.trim())) return true;
-  return SESSION_SOURCES.includes(source) && files_touched.some(isSourceFile);
+  return hasTrait({ source }, "every_command") && files_touched.some(isSourceFile);
 }
 
 /** A run record has a field for tests. Any other source that says nothing about them is not accused of skipping them. */
 export function couldReportTests(run: Facts): boolean {
-  return run.tests_passed !== null || RECORD_SOURCES.includes(run.source) || isKnownUntested(run);
+  return run.tests_passed !== null || hasTrait(run, "test_field") || isKnownUntested(run);
 }
 
 export function isUnsuccessful({ outcome }: Pick<Facts, "outcome">): boolean {

@@ -17,7 +17,7 @@ interface Pace {
 /** A trace or a run outside any session is looked back on as a session of its own. */
 const SESSION = "coalesce(session_id, trace_id, id)";
 const RUN_END = "coalesce(timestamp + to_seconds(coalesce(duration_seconds, 0)), created_at)";
-const IS_CODING = "trace_id in (select trace_id from traces where source in ('claude-code', 'codex', 'braintrust'))";
+const IS_CODING = "trace_id in (select trace_id from traces where internal.has_trait(source, 'coding_sessions'))";
 /** Of a longer session, the last ones are read. */
 const MOST_STEPS = 10_000;
 const STEPS = `select * from internal.session_steps($traces, ${MOST_STEPS}) order by "at", position, span_id`;

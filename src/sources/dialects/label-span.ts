@@ -1,5 +1,6 @@
 import type { Labels } from "../../model/labels.ts";
 import type { RoleRule } from "../../model/settings/spans.ts";
+import { hasTrait } from "../../model/source-traits.ts";
 import type { Role, Span } from "../../model/span.ts";
 import { delegationOf } from "./delegation.ts";
 import type { Field } from "./dialect.ts";
@@ -61,7 +62,7 @@ export function spanLabeller(rules: RoleRule[]): (span: Span) => Labels {
       stated_agent: role === "tool" || role === "llm" ? dialects.read(span, "statedAgent", textOf) : undefined,
       service: textOf(resource["service.name"]),
       session_id: session ?? textOf(resource["session.id"]),
-      echo_of: span.source === "braintrust" ? session : dialects.read(span, "echoOf", textOf),
+      echo_of: hasTrait(span, "echoes") ? session : dialects.read(span, "echoOf", textOf),
       outcome: ending.outcome,
       is_presumed: ending.is_presumed,
       error_message: ending.error_message?.slice(0, MAX_TEXT_LENGTH),

@@ -1,3 +1,4 @@
+import { hasTrait } from "../../model/source-traits.ts";
 import type { Span } from "../../model/span.ts";
 import type { Dialects } from "./dialects.ts";
 import { textOf } from "./own-attributes.ts";
@@ -17,7 +18,7 @@ export function toolNameOf(span: Span, dialects: Dialects): string {
 export function agentNameOf(span: Span, dialects: Dialects, model: string | undefined): string | undefined {
   if (dialects.with("isUnnamed").some((dialect) => dialect.isUnnamed(span))) return undefined;
   const stated = dialects.read(span, "agentName", textOf);
-  if (span.source === "span-yaml") return stated ?? (span.name || undefined);
+  if (hasTrait(span, "plain_spans")) return stated ?? (span.name || undefined);
   // Frameworks decorate the name that the author gave: `agent_run [x]`, `invoke_agent x`, `x.run`.
   const name =
     stated ??

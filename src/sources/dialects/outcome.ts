@@ -1,5 +1,6 @@
 import { isObject, type Json } from "../../model/json.ts";
 import type { Labels } from "../../model/labels.ts";
+import { hasTrait } from "../../model/source-traits.ts";
 import { type CallOutcome, type Role, type Span, Stage } from "../../model/span.ts";
 import { controlFlowOf } from "./control-flow.ts";
 import { eventOf, fieldOf } from "./dialect.ts";
@@ -20,11 +21,9 @@ export function endingOf(span: Span, dialects: Dialects, role: Role, tokens: Tok
   const declared = declaredOutcome(span);
   if (declared) return ending(declared);
   if (span.stage === Stage.pending || span.stage === Stage.announced) return ending("unknown");
-  // The other sources are files that spanloop reads itself, and their status is all that there is to know.
-  if (span.source !== "otlp") {
+  if (!hasTrait(span, "instrumented")) {
     if (span.status !== "unset") return ending(span.status === "ok" ? "success" : "failure");
-    // In a span file, no status means that nobody said.
-    return ending(span.source === "span-yaml" ? "unknown" : "success");
+    return ending(hasTrait(span, "plain_spans") ? "unknown" : "success");
   }
 
   const isOk = span.status === "ok" && dialects.with("stampsOk").length === 0;

@@ -1,6 +1,8 @@
 // The attributes that spanloop itself defines. Span YAML and the SDK write them, and any other tracer may.
+
 import { isObject, type Json, type JsonObject, parseJson } from "../../model/json.ts";
 import { OUTCOME_BASES, RUN_OUTCOMES, type RunOutcome } from "../../model/run.ts";
+import { hasTrait } from "../../model/source-traits.ts";
 import type { Attributes, CallOutcome, Span } from "../../model/span.ts";
 
 const TASK_KEYS = ["task_description", "agent.task"];
@@ -25,7 +27,7 @@ export function wordOf(value: Json | undefined): string | undefined {
 
 /** Asked only when no dialect marks the span. */
 export function describesAgent({ source, attributes }: Span): boolean {
-  return source === "span-yaml" || AGENT_KEYS.some((key) => attributes[key] !== undefined);
+  return hasTrait({ source }, "plain_spans") || AGENT_KEYS.some((key) => attributes[key] !== undefined);
 }
 
 export function statedTaskOf({ attributes }: Span): string | undefined {

@@ -49,7 +49,7 @@ select
     span.* replace (
         coalesce(span.session_id, trace.session_id) as session_id,
         trace.echo_of as echo_of,
-        if(span.source = 'span-yaml' and trace.has_default_tiers, null, span.stated_tier) as stated_tier
+        if(internal.has_trait(span.source, 'default_tiers') and trace.has_default_tiers, null, span.stated_tier) as stated_tier
     ),
     trace.version,
     coalesce(run_owner = row_id, false) as is_run

@@ -34,7 +34,9 @@ totals as (
         sum(cost_usd::decimal(27, 12))::double as cost_usd,
         min(echo_of) as echo_of,
         -- The old span writer says "operational" of every agent. Stages 2 and 4 are files, not queue events or stubs.
-        bool_and(source <> 'span-yaml' or stage not in (2, 4) or stated_tier is not distinct from 'operational') as has_default_tiers,
+        bool_and(
+            not internal.has_trait(source, 'default_tiers') or stage not in (2, 4) or stated_tier is not distinct from 'operational'
+        ) as has_default_tiers,
         min(session_id) as any_session_id,
         min(service) as any_service
     from counted

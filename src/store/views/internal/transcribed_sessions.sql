@@ -1,10 +1,10 @@
--- One row per session whose transcript is stored. Its OTLP and Braintrust spans tell of the same calls, and are left
+-- One row per session whose transcript is stored. Its spans from other sources tell of the same calls, and are left
 -- out by a left join: with an anti join above derived rows, DuckDB cannot plan a user's correlated subquery.
 -- As one list they are estimated to be few, or DuckDB would build its hash table of all the calls.
 create view internal.transcribed_sessions as
 select unnest(list(distinct session_id)) as echo_of, true as is_transcribed
 from (
-    select session_id from internal.cold_traces where source = 'claude-code'
+    select session_id from internal.cold_traces where internal.has_trait(source, 'supersedes_echoes')
     union all
-    select session_id from internal.hot_spans where source = 'claude-code'
+    select session_id from internal.hot_spans where internal.has_trait(source, 'supersedes_echoes')
 )
