@@ -8,10 +8,10 @@ import { IS_JUDGED } from "../../model/run.ts";
 import { groupBy } from "../../statistics/summaries.ts";
 import { wilsonInterval } from "../../statistics/wilson.ts";
 import type { Workspace } from "../../store/workspace.ts";
+import { adviceFor } from "../../text/error-kinds.ts";
 import { markdownCode, oneLine } from "../../text/escape.ts";
 import { percent, plural } from "../../text/format.ts";
 import { adviceChanges } from "./advice.ts";
-import { checkFor } from "./checks.ts";
 import type { Findings } from "./findings.ts";
 
 interface AgentRecord {
@@ -73,7 +73,7 @@ function draftOf(id: string, record: AgentRecord, cluster: FailureCluster, faile
   const { agent, judged } = record;
   const example = oneLine(cluster.example, 160);
   const isSilent = example === NO_MESSAGE;
-  const check = isSilent ? "On a failure, report the step that failed and its error." : checkFor(cluster.kind);
+  const check = isSilent ? "On a failure, report the step that failed and its error." : adviceFor(cluster.kind);
   const error = isSilent ? NO_MESSAGE : markdownCode(example);
   const where = cluster.tools[0] ? ` in ${markdownCode(cluster.tools[0])}` : "";
   const text = `${check} ${markdownCode(agent)} has failed with ${error}${where}.`;

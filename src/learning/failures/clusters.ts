@@ -2,11 +2,11 @@ import type { Evidence } from "../../model/lesson.ts";
 import type { Run, ToolError } from "../../model/run.ts";
 import { groupBy } from "../../statistics/summaries.ts";
 import { Z_95 } from "../../statistics/wilson.ts";
+import { gistOf } from "../../text/error-signature.ts";
 import { oneLine } from "../../text/escape.ts";
 import { commonest, evidenceOf } from "../evidence.ts";
 import { isUnsuccessful } from "../patterns/rules.ts";
 import { knownTimes, type RunOrCall, taskKey } from "../runs.ts";
-import { gistOf } from "./signature.ts";
 import { type ErrorTemplate, errorTemplates } from "./templates.ts";
 
 export type Trend = "rising" | "falling" | "steady";

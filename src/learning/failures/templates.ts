@@ -2,8 +2,8 @@
 // template there that is alike. Unlike Drain it judges clause by clause, so a long shared prefix merges nothing.
 import { stableId } from "../../model/ids.ts";
 import { groupBy, sum } from "../../statistics/summaries.ts";
-import { type ErrorKind, errorKind } from "./error-kind.ts";
-import { CUT_OFF, signatureOf, VARIABLE } from "./signature.ts";
+import { type ErrorKind, errorKind } from "../../text/error-kinds.ts";
+import { CUT_OFF, signatureOf, VARIABLE } from "../../text/error-signature.ts";
 
 export interface ErrorTemplate {
   id: string;

@@ -1,7 +1,7 @@
 import type { Failure } from "../../model/schemas/retrospection.ts";
 import { groupBy } from "../../statistics/summaries.ts";
+import { gistOf, signatureOf } from "../../text/error-signature.ts";
 import { oneLine } from "../../text/escape.ts";
-import { gistOf, signatureOf } from "../failures/signature.ts";
 import { causeOf } from "./causes.ts";
 import { shown, stepName } from "./commands.ts";
 import { type Finding, failedCalls } from "./finder.ts";

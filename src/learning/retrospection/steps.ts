@@ -6,7 +6,7 @@ import { Key } from "../../sources/sessions/keys.ts";
 import { wasBlocked } from "../../sources/sessions/output.ts";
 import { projectChecks } from "../../sources/sessions/project-checks.ts";
 import { objectOf, textOf } from "../../sources/sessions/values.ts";
-import { gistOf } from "../failures/signature.ts";
+import { gistOf } from "../../text/error-signature.ts";
 import { withoutInjectedText } from "../trust.ts";
 import type { Call, Step } from "./session.ts";
 

@@ -1,3 +1,4 @@
+import { tellsOf } from "../../text/error-kinds.ts";
 import { PASSING_LINE } from "./output.ts";
 import { invocationOf, isPreparation, stepsOf } from "./shell.ts";
 
@@ -73,7 +74,7 @@ const SUCCESS_SIGNS = [
 ];
 const [SAYS_FAILED, SAYS_PASSED] = [anyLine(FAILURE_SIGNS), anyLine(SUCCESS_SIGNS)];
 const NEVER_STARTED =
-  /command not found|: not found$|not recognized as|missing script|no rule to make|no module named|cannot find (?:module|package)|(?:unknown|unrecognized|unexpected) (?:option|argument|command)|no tests? (?:ran|found|collected|files)|\b0 selected|file or directory not found/im;
+  /no module named|cannot find (?:module|package)|(?:unknown|unrecognized|unexpected) (?:option|argument|command)|no tests? (?:ran|found|collected|files)|\b0 selected|file or directory not found/im;
 
 export function checksIn(command: string): Check[] {
   const steps = stepsOf(command);
@@ -120,7 +121,10 @@ export function testsRan(output: string): boolean {
 
 /** Whether a failure says that the command was wrong, and not the code that it was to check. */
 export function neverStarted(output: string): boolean {
-  return NEVER_STARTED.test(output) && !/\b[1-9]\d* (?:passed|passing)\b/.test(output);
+  return (
+    (tellsOf(output, "a missing command") || NEVER_STARTED.test(output)) &&
+    !/\b[1-9]\d* (?:passed|passing)\b/.test(output)
+  );
 }
 
 function anyLine(signs: RegExp[]): RegExp {

@@ -1,3 +1,4 @@
+import { tellsOf } from "../../text/error-kinds.ts";
 import { oneLine, terminalText } from "../../text/escape.ts";
 
 const CUT = "\n[…]\n";
@@ -43,11 +44,10 @@ export function errorLine(output: string): string | null {
   return line === undefined ? null : oneLine(line.replace(/^(?:E {2,}|\*\* )/, ""), MAX_ERROR_CHARACTERS);
 }
 
-/** The harness's words for a call that had no permission to run. */
-export const NOT_PERMITTED =
-  /^(?:Claude requested permissions to|This (?:Bash )?command (?:requires approval|contains multiple operations)|Permission to use \S+ .*denied|.{0,200} was blocked\. For security)/;
-
 /** Whether the harness stopped a call before it ran, so that its failure says nothing about the command. */
 export function wasBlocked(output: string): boolean {
-  return NOT_PERMITTED.test(output) || /^(?:<tool_use_error>|PreToolUse:|Hook PreToolUse|Blocked by hook)/.test(output);
+  return (
+    tellsOf(output, "a call that the harness did not permit") ||
+    /^(?:<tool_use_error>|PreToolUse:|Hook PreToolUse|Blocked by hook)/.test(output)
+  );
 }

@@ -1,5 +1,5 @@
+import { gistOf } from "../../../text/error-signature.ts";
 import { oneLine } from "../../../text/escape.ts";
-import { gistOf } from "../../failures/signature.ts";
 import { coverage, meaningOf, subjectOf, tellTheSame } from "../../text/meaning.ts";
 import { causeOf } from "../causes.ts";
 import { quoted, shown, stepName } from "../commands.ts";

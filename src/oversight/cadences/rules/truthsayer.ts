@@ -1,9 +1,11 @@
 // truthsayer scans source line by line. A rule is proposed when runs keep failing with an error that one kind of line
 // causes. Patterns are RE2: no look-around and no back-references.
+
 import { errorsOf } from "../../../learning/failures/clusters.ts";
 import { isUnsuccessful } from "../../../learning/patterns/rules.ts";
 import type { Draft } from "../../../model/proposal.ts";
 import type { Run } from "../../../model/run.ts";
+import { type ErrorKind, tellsOf } from "../../../text/error-kinds.ts";
 import { plural } from "../../../text/format.ts";
 import { FEWEST_RUNS, ruleDraft } from "./rule-draft.ts";
 
@@ -11,9 +13,8 @@ interface Rule {
   /** `<category>.<name>`. */
   id: string;
   name: string;
-  /** The error that such a line leads to, and our words for it. */
-  sign: RegExp;
-  error: string;
+  /** The error that such a line leads to. */
+  error: ErrorKind;
   file_types: string[];
   pattern: RegExp;
   suggestion: string;
@@ -27,7 +28,6 @@ export const TRUTHSAYER_RULES: Rule[] = [
   {
     id: "test-isolation.fixed-port",
     name: "A server listens on a fixed port",
-    sign: /eaddrinuse|(?:address|port).{0,20}already in use/i,
     error: "a port in use",
     file_types: [...SCRIPTS, ".go"],
     pattern: /\b(?:[lL]isten\w*|bind)\((?:[^)]*[ :(])?[1-9]\d{3,4}\b/,
@@ -38,7 +38,6 @@ export const TRUTHSAYER_RULES: Rule[] = [
   {
     id: "test-isolation.fixed-local-address",
     name: "Code relies on a service at a fixed local address",
-    sign: /(?:econnrefused|connection refused).{0,60}(?:localhost|127\.0\.0\.1|::1)|(?:localhost|127\.0\.0\.1).{0,80}connection refused/i,
     error: "a refused connection to a local service",
     file_types: [...SCRIPTS, ".go"],
     pattern: /(?:localhost|127\.0\.0\.1):[1-9]\d{1,4}\b/,
@@ -49,7 +48,6 @@ export const TRUTHSAYER_RULES: Rule[] = [
   {
     id: "bad-defaults.request-without-timeout",
     name: "A request has no timeout of its own",
-    sign: /\betimedout\b|(?:request|connect(?:ion)?|read|socket) time[d ]*out/i,
     error: "a request that timed out",
     file_types: [...SCRIPTS, ".go"],
     pattern: /\b(?:fetch|requests\.get|http\.Get|urlopen)\([^,()]+\)/,
@@ -60,7 +58,6 @@ export const TRUTHSAYER_RULES: Rule[] = [
   {
     id: "config-smells.unchecked-environment-variable",
     name: "An environment variable is used unchecked",
-    sign: /KeyError: '[A-Z][A-Z\d_]{2,}'|[Ee]nv(?:ironment)? var\w*.{0,60}(?:not set|missing|undefined|required)|[Mm]issing (?:required )?env/,
     error: "a missing environment variable",
     file_types: SCRIPTS,
     pattern: /os\.environ\[["']\w+["']\]|process\.env\.\w+(?:!(?:[^=]|$)|\.\w)/,
@@ -71,7 +68,6 @@ export const TRUTHSAYER_RULES: Rule[] = [
   {
     id: "config-smells.path-in-a-home-folder",
     name: "A path names one user's home folder",
-    sign: /(?:enoent|no such file).{0,60}\/(?:home|Users)\/|\/(?:home|Users)\/\S+ no such file/i,
     error: "a missing file in a home folder",
     file_types: ["*"],
     pattern: /["'=]\/(?:home|Users)\/[\w.-]+\//,
@@ -82,7 +78,6 @@ export const TRUTHSAYER_RULES: Rule[] = [
   {
     id: "silent-fallback.failure-turned-into-nothing",
     name: "A failure is turned into a missing value",
-    sign: /cannot read propert\w+ .{0,30}(?:undefined|null)|'NoneType' object|nil pointer dereference/i,
     error: "a missing value far from its cause",
     file_types: [...SCRIPTS, ".go"],
     pattern:
@@ -94,7 +89,6 @@ export const TRUTHSAYER_RULES: Rule[] = [
   {
     id: "mock-leakage.mock-outside-a-test",
     name: "A mock is imported outside a test",
-    sign: /\b(?:jest|vi) is not defined|MagicMock|cannot find module.{0,80}__mocks__/i,
     error: "a mock where real code was expected",
     file_types: SCRIPTS,
     pattern: /^\s*(?:import|from)\b.*(?:__mocks__|unittest\.mock)/,
@@ -106,8 +100,8 @@ export const TRUTHSAYER_RULES: Rule[] = [
 
 export function truthsayerRules(runs: readonly Run[]): Draft[] {
   const failed = runs.filter(isUnsuccessful);
-  return TRUTHSAYER_RULES.flatMap(({ sign, error, pattern, ...rule }) => {
-    const caught = failed.filter((run) => errorsOf(run).some(({ text }) => sign.test(text)));
+  return TRUTHSAYER_RULES.flatMap(({ error, pattern, ...rule }) => {
+    const caught = failed.filter((run) => errorsOf(run).some(({ text }) => tellsOf(text, error)));
     if (caught.length < FEWEST_RUNS) return [];
     const specification = {
       ...rule,

@@ -1,10 +1,11 @@
 // Whether a session followed one of our own learnings, as its tool calls show.
-import { signatureOf } from "../../../learning/failures/signature.ts";
+
 import { actionOf, stepName } from "../../../learning/retrospection/commands.ts";
 import type { Call } from "../../../learning/retrospection/session.ts";
 import type { Subject } from "../../../model/schemas/retrospection.ts";
 import { generalForm } from "../../../sources/sessions/check-scope.ts";
 import { isCode } from "../../../sources/sessions/evidence.ts";
+import { signatureOf } from "../../../text/error-signature.ts";
 
 /** Null means that the advice had no bearing on the session. */
 export type Finding = "applied" | "missed" | "unknown" | null;

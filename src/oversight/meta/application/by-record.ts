@@ -1,5 +1,5 @@
 // Whether a session or a run followed advice, as far as its own account and its row in `runs` tell.
-import { signatureOf, VARIABLE } from "../../../learning/failures/signature.ts";
+
 import { PATTERNS } from "../../../learning/patterns/rules.ts";
 import { toolFeatures } from "../../../learning/signals/features.ts";
 import { meaningOf, tellTheSame } from "../../../learning/text/meaning.ts";
@@ -7,6 +7,7 @@ import { stanceOf } from "../../../learning/text/stance.ts";
 import { isObject } from "../../../model/json.ts";
 import type { Run } from "../../../model/run.ts";
 import type { PatternThresholds } from "../../../model/settings/learning.ts";
+import { signatureOf, VARIABLE } from "../../../text/error-signature.ts";
 import type { Episode } from "../episodes.ts";
 import type { Advice } from "./advice.ts";
 import type { Finding } from "./by-calls.ts";

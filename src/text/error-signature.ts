@@ -1,5 +1,5 @@
-import { terminalText } from "../../text/escape.ts";
-import { maskSecrets } from "../../text/secrets.ts";
+import { terminalText } from "./escape.ts";
+import { maskSecrets } from "./secrets.ts";
 
 /** Stands for a name, number, path or quotation. */
 export const VARIABLE = "<*>";
