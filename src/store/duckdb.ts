@@ -9,6 +9,13 @@ export interface Table {
   isCut: boolean;
 }
 
+/** Options under which freed memory goes back to the system soon, for a process that runs for months. */
+export const FRUGAL = {
+  enable_external_file_cache: "false",
+  allocator_flush_threshold: "16MB",
+  allocator_bulk_deallocation_flush_threshold: "16MB",
+};
+
 /** One DuckDB instance. Each piece of work gets a connection of its own, so pieces may overlap. */
 export class Database {
   private constructor(

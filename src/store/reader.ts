@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { availableParallelism, tmpdir } from "node:os";
 import { join } from "node:path";
 import type { Project } from "../config/project.ts";
 import { messageOf, UserError } from "../model/errors.ts";
@@ -7,7 +7,7 @@ import { toJson } from "../model/json.ts";
 import { exceptionRule, tierVerdicts } from "../model/spawn-rule.ts";
 import { sqlText } from "../text/escape.ts";
 import { builtTemplate, isPublished } from "./catalog.ts";
-import { Database, type Session, type Table, tableOf } from "./duckdb.ts";
+import { Database, FRUGAL, type Session, type Table, tableOf } from "./duckdb.ts";
 import { fileViewStatements } from "./file-views.ts";
 import { type Layout, uniqueId } from "./layout.ts";
 import type { Manifest } from "./manifest.ts";
@@ -29,9 +29,21 @@ export function policyJson({ spawnPolicy: { rules, tiers, exceptions }, settings
 }
 
 /** Opens the views of one generation: its catalog, as any client would, or else the same views made in memory. */
-export async function openViews(layout: Layout, manifest: Manifest | null, policy: string): Promise<Database> {
+export async function openViews(
+  layout: Layout,
+  manifest: Manifest | null,
+  policy: string,
+  memoryLimit?: number,
+): Promise<Database> {
   const preamble = `set variable spanloop_policy = ${sqlText(policy)}`;
-  const options = { temp_directory: join(tmpdir(), `spanloop-${uniqueId()}`) };
+  const options = {
+    temp_directory: join(tmpdir(), `spanloop-${uniqueId()}`),
+    ...(memoryLimit && {
+      ...FRUGAL,
+      memory_limit: `${memoryLimit}B`,
+      threads: `${Math.min(4, availableParallelism())}`,
+    }),
+  };
   let database: Database | undefined;
   const catalog = manifest
     ? isPublished(layout, manifest) && layout.catalogOf(manifest.generation)

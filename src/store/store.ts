@@ -23,7 +23,7 @@ import { privateCopyOf } from "./private-copy.ts";
 import { confine, openViews, policyJson, runSelect, type SelectOptions } from "./reader.ts";
 import { redact } from "./redact.ts";
 import { RAW_SPAN_SQL, type StoredSpan, spanOf } from "./rows.ts";
-import { isSmallBacklogOfSpans, Upkeep } from "./upkeep.ts";
+import { type BacklogLevel, isSmallBacklogOfSpans, reaches, Upkeep } from "./upkeep.ts";
 import { WriteQueue } from "./write-queue.ts";
 import { Writer } from "./writer.ts";
 
@@ -43,6 +43,10 @@ interface OpenViews {
 
 export class Store {
   readonly layout: Layout;
+  /** While set, queries and `version` leave out the spans that wait for compaction, and queries never compact. */
+  skipsBacklog = false;
+  /** Bytes past which queries spill to the disk. One that cannot spill fails with "Out of Memory". */
+  memoryLimit?: number;
   private writing?: Promise<{ writer: Writer; upkeep: Upkeep }>;
   private views?: OpenViews;
   private readonly queue = new WriteQueue<Encoded>((pieces) =>
@@ -140,10 +144,15 @@ export class Store {
   version(): string {
     const manifest = currentManifest(this.layout);
     return digestOf([
-      fingerprintOf(manifest, backlogOf(this.layout, manifest)),
+      fingerprintOf(manifest, this.skipsBacklog ? [] : backlogOf(this.layout, manifest)),
       rulesOf(this.project()),
       policyJson(this.project()),
     ]);
+  }
+
+  /** Whether this much waits for compaction. It does not load DuckDB. */
+  hasBacklog(level: BacklogLevel): boolean {
+    return reaches(backlogOf(this.layout, currentManifest(this.layout)), level);
   }
 
   /** Moves fresh writes into cold files and deletes what no reader needs. Quick when there is nothing to do. */
@@ -219,7 +228,8 @@ export class Store {
       try {
         const database = await views.database;
         return await database.session(async (session) => {
-          if (!backlogOf(this.layout, manifest).some(({ kind }) => kind === "spans")) await session.run(NO_BACKLOG);
+          if (this.skipsBacklog || !backlogOf(this.layout, manifest).some(({ kind }) => kind === "spans"))
+            await session.run(NO_BACKLOG);
           return work(session, database);
         });
       } catch (error) {
@@ -238,10 +248,10 @@ export class Store {
 
   private viewsOf(manifest: Manifest | null, confined: boolean): OpenViews {
     const policy = policyJson(this.project());
-    const key = JSON.stringify([manifest?.generation, policy, confined]);
+    const key = JSON.stringify([manifest?.generation, policy, confined, this.memoryLimit]);
     if (this.views?.key === key) return this.views;
     void closeIfUnused(this.views);
-    const database = openViews(this.layout, manifest, policy).then(async (opened) => {
+    const database = openViews(this.layout, manifest, policy, this.memoryLimit).then(async (opened) => {
       if (confined) await confine(opened, this.layout);
       return opened;
     });
@@ -267,7 +277,7 @@ export class Store {
 
   /** Deriving a few fresh spans costs each query about what compacting them costs once, so the second query does that. */
   private async settleIfReadOften(): Promise<void> {
-    const isWorthIt = this.exists && isSmallBacklogOfSpans(this.layout);
+    const isWorthIt = !this.skipsBacklog && this.exists && isSmallBacklogOfSpans(this.layout);
     this.queriesOnBacklog = isWorthIt ? this.queriesOnBacklog + 1 : 0;
     // A store that cannot be written is read as it is.
     if (this.queriesOnBacklog > 1) await this.write((_, upkeep) => upkeep.compactIfFree()).catch(() => {});

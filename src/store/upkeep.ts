@@ -13,6 +13,7 @@ import type { Writer } from "./writer.ts";
 
 /** Every query derives the backlog on the spot, so it is kept small. Sizes are those that `HotFile` gives. */
 const BACKLOG = {
+  any: { files: 1, bytes: 1 },
   /** Worth compacting when a command ends. */
   noticeable: { files: 16, bytes: 2_000_000 },
   due: { files: 72, bytes: 120_000_000 },
@@ -23,7 +24,9 @@ const PAUSE_AFTER_FAULT_MS = 10_000;
 
 const currentBacklog = (layout: Layout): HotFile[] => backlogOf(layout, currentManifest(layout));
 
-function reaches(backlog: HotFile[], level: keyof typeof BACKLOG): boolean {
+export type BacklogLevel = keyof typeof BACKLOG;
+
+export function reaches(backlog: HotFile[], level: BacklogLevel): boolean {
   return backlog.length >= BACKLOG[level].files || sum(backlog.map(({ bytes }) => bytes)) >= BACKLOG[level].bytes;
 }
 

@@ -4,18 +4,12 @@ import type { Project } from "../config/project.ts";
 import { ensureStoreFolder } from "../config/store-folder.ts";
 import { messageOf } from "../model/errors.ts";
 import { groupBy } from "../statistics/summaries.ts";
-import { Database } from "./duckdb.ts";
+import { Database, FRUGAL } from "./duckdb.ts";
 import type { Encoded } from "./encode.ts";
 import { draftHotFile, type HotFile } from "./hot-files.ts";
 import type { Layout } from "./layout.ts";
 
-const OPTIONS = {
-  preserve_insertion_order: "false",
-  enable_external_file_cache: "false",
-  // Freed memory goes back to the system soon, since a receiver runs for months.
-  allocator_flush_threshold: "16MB",
-  allocator_bulk_deallocation_flush_threshold: "16MB",
-};
+const OPTIONS = { ...FRUGAL, preserve_insertion_order: "false" };
 
 /** Decoding and writing take a core each. A thread of DuckDB that finds no core spins, and takes buffers of its own. */
 const HEAVY_THREADS = availableParallelism() >= 4 ? 2 : 1;

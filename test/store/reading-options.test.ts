@@ -1,0 +1,23 @@
+import { expect, test } from "vitest";
+import { span, workspaceWith } from "../support/facts.ts";
+
+test("a reader that skips the backlog answers from what is compacted, and compacts nothing", async () => {
+  const { store } = await workspaceWith([span("early")]);
+  await store.compact();
+  const compacted = store.version();
+  await store.append({ spans: [span("late", { trace: "t2" })] });
+  store.skipsBacklog = true;
+  for (const _ of [1, 2, 3])
+    expect(await store.query("select root_name from traces")).toEqual([{ root_name: "early" }]);
+  expect([store.version(), store.hasBacklog("any"), store.hasBacklog("noticeable")]).toEqual([compacted, true, false]);
+  store.skipsBacklog = false;
+  expect(await store.query("select root_name from traces")).toHaveLength(2);
+  expect(store.version()).not.toBe(compacted);
+});
+
+test("a memory limit holds for the next query", async () => {
+  const { store } = await workspaceWith([span("only")]);
+  await store.query("from spans");
+  store.memoryLimit = 2 ** 28;
+  expect(await store.query("select current_setting('memory_limit') as most")).toEqual([{ most: "256.0 MiB" }]);
+});
