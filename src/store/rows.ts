@@ -5,33 +5,52 @@ import type { RunRecord } from "../model/run.ts";
 import { type Span, Stage } from "../model/span.ts";
 import { MAX_TIME_NS, parseTimeNs } from "../model/time.ts";
 import { COMPUTED_SPAN_COLUMNS, LABEL_COLUMNS, RAW_SPAN_COLUMNS, RUN_COLUMNS } from "./columns.ts";
-import { type Page, pagesOf, textBytesAt } from "./parquet/pages.ts";
-import { type Leaf, leavesOf } from "./parquet/schema.ts";
-import { revisionDigests } from "./revision-digest.ts";
+import { jsonTexts } from "./parquet/json-text.ts";
+import { type Page, pagesOf } from "./parquet/pages.ts";
+import { leavesOf } from "./parquet/schema.ts";
+import { type Field, revisionDigests } from "./revision-digest.ts";
 
 const RAW_LEAVES = leavesOf(RAW_SPAN_COLUMNS);
 const LABEL_LEAVES = leavesOf(LABEL_COLUMNS);
 const COMPUTED_LEAVES = leavesOf(COMPUTED_SPAN_COLUMNS);
 const RUN_LEAVES = leavesOf(RUN_COLUMNS);
 
-/** The digest takes all of a span but `modified_ms` and `is_retracted`. `trace_is_inferred`, one bit, is its seed. */
-const NOT_DIGESTED = ["modified_ms", "is_retracted", "trace_is_inferred"];
-const SIZED = ["name", "status_message", "attributes", "events", "links"];
+/**
+ * The digest takes all of a span but `modified_ms` and `is_retracted`. `trace_is_inferred`, one bit, is its seed.
+ * Stored digests depend on these fields and on their order, whatever becomes of the columns.
+ */
+const DIGESTED: Partial<Record<keyof Span, Field["type"]>> = {
+  trace_id: "text",
+  span_id: "text",
+  parent_span_id: "text",
+  name: "text",
+  kind: "int32",
+  start_ns: "int64",
+  end_ns: "int64",
+  stated_duration_ms: "double",
+  status: "text",
+  status_message: "text",
+  attributes: "text",
+  resource: "text",
+  scope_name: "text",
+  scope_version: "text",
+  events: "text",
+  links: "text",
+  source: "text",
+  stage: "int32",
+};
 
 /** A page for each leaf of `FACT_COLUMNS.spans`. */
 export function spanPages(spans: Span[], label: (span: Span) => Labels): Page[] {
   const raw = rawValuesOf(spans);
-  const pages = pagesOf(RAW_LEAVES, raw);
-  const pagesWhere = (isWanted: (column: string) => boolean): Page[] =>
-    pages.filter((_, place) => isWanted((RAW_LEAVES[place] as Leaf).column));
   const digest = revisionDigests(
-    pagesWhere((column) => !NOT_DIGESTED.includes(column)),
+    Object.entries(DIGESTED).map(([name, type]) => ({ type, values: raw[name as keyof Span] })),
     raw.trace_is_inferred.map(Number),
   );
-  const sized = pagesWhere((column) => SIZED.includes(column));
+  const sized = [raw.name, raw.status_message, raw.attributes, raw.events, raw.links];
   const computed: Record<keyof typeof COMPUTED_SPAN_COLUMNS, unknown[]> = {
     digest,
-    size: spans.map((_, row) => sized.reduce((bytes, page) => bytes + textBytesAt(page, row), 0)),
+    size: spans.map((_, row) => sized.reduce((bytes, texts) => bytes + byteLengthOf(texts[row]), 0)),
     row_id: digest.map((bits, row) => {
       const save = (raw.modified_ms[row] as number) * 2 + Number(raw.is_retracted[row]);
       return save === 0 ? bits : bits ^ BigInt(save);
@@ -41,10 +60,15 @@ export function spanPages(spans: Span[], label: (span: Span) => Labels): Page[] 
     duration_ms: spans.map((span, row) => durationOf(span, raw.start_ns[row] ?? null, raw.end_ns[row] ?? null)),
   };
   const labels = byColumn(spans.map(label), Object.keys(LABEL_COLUMNS));
-  return [...pages, ...pagesOf(LABEL_LEAVES, labels), ...pagesOf(COMPUTED_LEAVES, computed)];
+  return [...pagesOf(RAW_LEAVES, raw), ...pagesOf(LABEL_LEAVES, labels), ...pagesOf(COMPUTED_LEAVES, computed)];
 }
 
-type RawValues = { [Name in keyof Span]-?: Span[Name][] };
+function byteLengthOf(text: string | DataView | null | undefined): number {
+  return typeof text === "string" ? Buffer.byteLength(text) : (text?.byteLength ?? 0);
+}
+
+type JsonField = "attributes" | "resource" | "events" | "links";
+type RawValues = { [Name in keyof Span]-?: (Name extends JsonField ? DataView | null : Span[Name])[] };
 
 function rawValuesOf(spans: Span[]): RawValues {
   return {
@@ -58,12 +82,12 @@ function rawValuesOf(spans: Span[]): RawValues {
     stated_duration_ms: spans.map((span) => span.stated_duration_ms),
     status: spans.map((span) => span.status),
     status_message: spans.map((span) => span.status_message),
-    attributes: spans.map((span) => span.attributes),
-    resource: spans.map((span) => span.resource),
+    attributes: jsonTexts(spans.map((span) => span.attributes)),
+    resource: jsonTexts(spans.map((span) => span.resource)),
     scope_name: spans.map((span) => span.scope_name),
     scope_version: spans.map((span) => span.scope_version),
-    events: spans.map((span) => span.events),
-    links: spans.map((span) => span.links),
+    events: jsonTexts(spans.map((span) => span.events)),
+    links: jsonTexts(spans.map((span) => span.links)),
     source: spans.map((span) => span.source),
     stage: spans.map((span) => span.stage),
     trace_is_inferred: spans.map((span) => span.trace_is_inferred ?? false),

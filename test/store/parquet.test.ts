@@ -3,12 +3,14 @@ import { join } from "node:path";
 import fc from "fast-check";
 import { expect, onTestFinished, test } from "vitest";
 import { toJson } from "../../src/model/json.ts";
+import { blankSpan } from "../../src/model/span.ts";
 import { Database } from "../../src/store/duckdb.ts";
 import { readParquetSql } from "../../src/store/layout.ts";
 import { parquetFile } from "../../src/store/parquet/file.ts";
 import { pagesOf } from "../../src/store/parquet/pages.ts";
 import { type Columns, leavesOf, sqlTypeOf } from "../../src/store/parquet/schema.ts";
 import { revisionDigests } from "../../src/store/revision-digest.ts";
+import { workspaceWith } from "../support/facts.ts";
 import { scratch } from "../support/scratch.ts";
 
 const COLUMNS: Columns = {
@@ -136,8 +138,8 @@ test("JSON has the bytes of its text, wherever a character that needs escaping s
 });
 
 function digestsOf(values: Record<string, unknown[]>) {
-  const pages = pagesOf(leavesOf(Object.fromEntries(Object.keys(values).map((name) => [name, "varchar"]))), values);
-  return revisionDigests(pages, new Array(pages[0].valueCount).fill(0));
+  const fields = Object.values(values).map((texts) => ({ type: "text" as const, values: texts }));
+  return revisionDigests(fields, new Array(fields[0].values.length).fill(0));
 }
 
 test("a digest tells where one value ends and the next begins, and does not depend on the rows around it", () => {
@@ -162,4 +164,21 @@ test("both halves of the digest spread like random numbers, also for ids that co
   // Chance alone gives count² / 2³³, which is 19.
   for (const shift of [0n, 16n, 32n])
     expect(collisions(digests.map((digest) => Number(BigInt.asIntN(32, digest >> shift))))).toBeLessThan(40);
+});
+
+test("a span has the digest, size and row id under which existing stores hold it", async () => {
+  const full = {
+    ...blankSpan("otlp", "t1", "s2"),
+    ...{ parent_span_id: "s1", name: "é", kind: 3, status: "error", status_message: "half \ud83d" },
+    ...{ start_ns: 1772323200000000001n, end_ns: 1772323201000000000n, stated_duration_ms: 1.5 },
+    ...{ scope_name: "http", scope_version: "", trace_is_inferred: true, modified_ms: 1000 },
+    attributes: { prompt: 'say "hi"\n'.repeat(50), tokens: 7, nested: [{ a: null }] },
+    resource: { "service.name": "shop" },
+    events: [{ name: "retry", time_unix_nano: null, attributes: {} }],
+  };
+  const { store } = await workspaceWith([blankSpan("otlp", "t1", "s1"), full]);
+  expect(await store.query("select digest, size, row_id from internal.hot_spans order by span_id")).toEqual([
+    { digest: "2653397270415181284", size: 6, row_id: "2653397270415181284" },
+    { digest: "8100340542673684184", size: 714, row_id: "8100340542673682696" },
+  ]);
 });

@@ -62,6 +62,14 @@ export class ByteWriter {
     this.length += copied === value.length ? copied : buffer.write(value, start);
   }
 
+  /** A text after its length in bytes. A view is taken to hold UTF-8. */
+  sizedText(value: unknown): void {
+    const sized = this.beginSized();
+    if (value instanceof DataView) this.bytes(value, 0, value.byteLength);
+    else this.text(typeof value === "string" ? value : String(value));
+    this.endSized(sized);
+  }
+
   /** The bytes between two places of a view, which may be this writer's own. */
   bytes(from: DataView, start: number, end: number): void {
     const shift = this.take(end - start) - start;
@@ -101,6 +109,6 @@ export class ByteWriter {
   }
 }
 
-export function viewOf({ buffer, byteOffset, length }: Buffer): DataView {
+function viewOf({ buffer, byteOffset, length }: Buffer): DataView {
   return new DataView(buffer, byteOffset, length);
 }

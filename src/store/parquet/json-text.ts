@@ -8,9 +8,26 @@ const LONGEST_KEPT_KEY = 200;
 
 /** Each key as it is written, with its quotes and its colon. */
 const keyBytes = new Map<string, DataView>();
-const unescaped = new ByteWriter();
+const [texts, unescaped] = [new ByteWriter(), new ByteWriter()];
 
-export function writeJson(out: ByteWriter, value: unknown): void {
+/** Each value as a view of its JSON text. A null or such a view stays as it is. */
+export function jsonTexts(values: unknown[]): (DataView | null)[] {
+  texts.clear();
+  const ends = values.map((value, place) => {
+    if (value != null && !(value instanceof DataView) && value !== values[place - 1]) writeJson(texts, value);
+    return texts.length;
+  });
+  const { buffer, byteOffset } = texts.copy();
+  let view: DataView | null = null;
+  return values.map((value, place) => {
+    if (value == null || value instanceof DataView) return value ?? null;
+    const start = ends[place - 1] ?? 0;
+    if (value !== values[place - 1]) view = new DataView(buffer, byteOffset + start, (ends[place] as number) - start);
+    return view;
+  });
+}
+
+function writeJson(out: ByteWriter, value: unknown): void {
   if (isObject(value)) writeMap(out, value);
   else out.text(Array.isArray(value) && value.length === 0 ? "[]" : toJson(value));
 }

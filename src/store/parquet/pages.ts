@@ -1,6 +1,6 @@
 import { sum } from "../../statistics/summaries.ts";
 import { ByteWriter } from "./byte-writer.ts";
-import { writeJson } from "./json-text.ts";
+import { jsonTexts } from "./json-text.ts";
 import { type Leaf, Physical } from "./schema.ts";
 import { writeStruct } from "./thrift.ts";
 
@@ -11,8 +11,6 @@ export interface Page {
   body: Buffer;
   /** Nulls and empty lists included. */
   valueCount: number;
-  /** Value n lies in the body between bounds n and n + 1. A null has no bytes, and a boolean counts as one. */
-  bounds: Int32Array;
 }
 
 export const [PLAIN, RUN_LENGTH] = [0, 3];
@@ -35,31 +33,25 @@ export function pagesOf(leaves: Leaf[], columns: Record<string, unknown[]>): Pag
   const places = leaves.map((leaf) => {
     levels.clear();
     const given = columns[leaf.column] as unknown[];
-    const values = leaf.isInList ? flattened(leaf, given) : given;
+    const values = leaf.isInList ? flattened(leaf, given) : leaf.isJson ? jsonTexts(given) : given;
     const start = out.length;
     const bounds = leaf.physical === Physical.boolean ? writeBits(values) : writeValues(leaf, values);
     if (!leaf.isInList) writePresence(bounds);
     const [middle, size, valueCount] = [out.length, levels.length + out.length - start, values.length];
     writeStruct(out, { 1: DATA_PAGE, 2: size, 3: size, 5: { 1: valueCount, 2: PLAIN, 3: RUN_LENGTH, 4: RUN_LENGTH } });
     out.bytes(levels.view, 0, levels.length);
-    return { start, middle, end: out.length, valueCount, bounds };
+    return { start, middle, end: out.length, valueCount };
   });
   const bytes = out.copy();
-  return places.map(({ start, middle, end, valueCount, bounds }) => ({
+  return places.map(({ start, middle, end, valueCount }) => ({
     head: bytes.subarray(middle, end),
     body: bytes.subarray(start, middle),
     valueCount,
-    bounds,
   }));
 }
 
 export function bytesOf(pages: Page[]): number {
   return sum(pages.map(({ head, body }) => head.length + body.length));
-}
-
-/** The length of one value in a page of text. */
-export function textBytesAt({ bounds }: Page, place: number): number {
-  return Math.max(0, (bounds[place + 1] as number) - (bounds[place] as number) - 4);
 }
 
 /** Writes the levels of lists, and gives their items in a row, with a null for a list that has none. */
@@ -100,7 +92,8 @@ function writeLevels(each: Uint8Array): void {
   levels.endSized(sized);
 }
 
-function writeValues({ physical, isJson }: Leaf, values: unknown[]): Int32Array {
+/** Value n lies between bounds n and n + 1, where a null has no bytes. */
+function writeValues({ physical }: Leaf, values: unknown[]): Int32Array {
   const start = out.length;
   const bounds = new Int32Array(values.length + 1);
   for (let place = 0; place < values.length; place++) {
@@ -109,7 +102,7 @@ function writeValues({ physical, isJson }: Leaf, values: unknown[]): Int32Array 
       if (physical !== Physical.bytes) writeNumber(physical, value as number | bigint);
       else if (place > 0 && value === values[place - 1])
         out.bytes(out.view, start + (bounds[place - 1] as number), out.length);
-      else writeText(isJson, value);
+      else out.sizedText(value);
     }
     bounds[place + 1] = out.length - start;
   }
@@ -120,13 +113,6 @@ function writeNumber(physical: Physical, value: number | bigint): void {
   if (physical === Physical.int64) out.int64(value);
   else if (physical === Physical.int32) out.int32(value as number);
   else out.double(value as number);
-}
-
-function writeText(isJson: boolean, value: unknown): void {
-  const sized = out.beginSized();
-  if (isJson) writeJson(out, value);
-  else out.text(typeof value === "string" ? value : String(value));
-  out.endSized(sized);
 }
 
 function writeBits(values: unknown[]): Int32Array {

@@ -15,7 +15,7 @@ const SCALARS = {
   timestamp: [Physical.int64, 10],
   double: [Physical.double],
   varchar: [Physical.bytes, 0],
-  /** Given as the value, not as its text. */
+  /** Given as the value, or as a view of its text. */
   json: [Physical.bytes, 19],
 } as const;
 
