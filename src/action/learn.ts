@@ -1,7 +1,8 @@
 import { takeInNewFiles } from "../intake/new-files.ts";
+import type { Alert } from "../journal/alerts.ts";
 import { Documents } from "../journal/documents.ts";
 import { analyze } from "../learning/analyze.ts";
-import { listLessons } from "../learning/lessons/list.ts";
+import { standingAlerts } from "../learning/trials/harm-alerts.ts";
 import { describeRefusal } from "../model/errors.ts";
 import { stableId } from "../model/ids.ts";
 import type { Workspace } from "../store/workspace.ts";
@@ -50,15 +51,15 @@ export async function learn(workspace: Workspace): Promise<Learned> {
   if (unlisted > 0)
     faults.push(`${unlisted} more faults of input are left out. \`spanloop ingest <folder>\` lists them.`);
   const mirrorFault = updateMirror(workspace);
+  const harms = standingAlerts(workspace.journal).filter(({ kind }) => kind === "harmful_lesson");
   const warnings = [
     ...found,
-    ...listLessons(workspace, { statuses: ["suspended"] }).map(({ id, reasoning }) =>
-      plainWarning("harmful_lesson", `The lesson ${id} is not given any more. ${reasoning}`),
-    ),
+    ...harms.map(harmWarning),
     ...faults.map((fault) => plainWarning("bad_input", fault)),
     ...(mirrorFault === null ? [] : [plainWarning("mirror", mirrorFault)]),
   ];
   const raised = raise(workspace, warnings);
+  for (const alert of harms) if (alert.status === "acknowledged") raised.delete(harmWarning(alert).id);
 
   return {
     proposals: pending.map((proposal) => ({ ...proposal, new: added.some(({ id }) => id === proposal.id) })),
@@ -76,6 +77,12 @@ export async function learn(workspace: Workspace): Promise<Learned> {
       paused,
     },
   };
+}
+
+/** The alert as a runner reads it. The words that make its id are fixed, since runners and the journal hold such ids. */
+function harmWarning({ id: alert_id, message, reasoning, lesson_ids: [lesson_id] }: Alert): Warning {
+  const { id, kind } = plainWarning("harmful_lesson", `The lesson ${lesson_id} is not given any more. ${reasoning}`);
+  return { id, kind, message: `${message} ${reasoning}`, evidence: { runs: 0, alert_id, lesson_id } };
 }
 
 function plainWarning(kind: Warning["kind"], message: string): Warning {

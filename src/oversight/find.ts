@@ -1,3 +1,4 @@
+import { type Alert, alertsOf } from "../journal/alerts.ts";
 import { type PolicyVersion, policyHistory, policyInForce } from "../journal/policy.ts";
 import { proposalsOf } from "../journal/proposals.ts";
 import { listLessons } from "../learning/lessons/list.ts";
@@ -9,7 +10,6 @@ import type { Proposal } from "../model/proposal.ts";
 import type { Retrospection } from "../model/schemas/retrospection.ts";
 import type { Workspace } from "../store/workspace.ts";
 import { oneLine } from "../text/escape.ts";
-import { type Alert, alertsOf } from "./alerts.ts";
 import { batchesOf, type MetaRetrospection } from "./meta/batches.ts";
 import { type Question, questionsOf } from "./review/questions.ts";
 

@@ -1,9 +1,10 @@
 import { once } from "node:events";
 import { expect, test, vi } from "vitest";
+import { lastDone, turnsOf } from "../../src/journal/turns.ts";
 import { listLessons } from "../../src/learning/lessons/list.ts";
 import { listRuns } from "../../src/learning/list-runs.ts";
 import { DAY_MS, HOUR_MS, MINUTE_MS } from "../../src/model/time.ts";
-import { lastDone, stoppedCadences, turnsOf } from "../../src/oversight/cadences/turns.ts";
+import { stoppedCadences } from "../../src/oversight/cadences/turns.ts";
 import { serve } from "../../src/server/serve.ts";
 import { otlpRequest, otlpSpan } from "../support/otlp.ts";
 import { scratchWorkspace } from "../support/scratch.ts";

@@ -5,6 +5,7 @@ import { approveProposal } from "../../src/action/proposals/decide.ts";
 import { listProposals } from "../../src/action/proposals/list.ts";
 import { doctor } from "../../src/integrations/doctor/doctor.ts";
 import { pause, resume } from "../../src/journal/pause.ts";
+import { turnsOf } from "../../src/journal/turns.ts";
 import { lessonsOf } from "../../src/learning/lessons/store.ts";
 import { DAY_MS, HOUR_MS, MINUTE_MS } from "../../src/model/time.ts";
 import { CADENCES } from "../../src/oversight/cadences/periods.ts";
@@ -12,7 +13,7 @@ import { OATHKEEPER_PHRASES } from "../../src/oversight/cadences/rules/oathkeepe
 import { TRUTHSAYER_RULES } from "../../src/oversight/cadences/rules/truthsayer.ts";
 import { runCadence } from "../../src/oversight/cadences/run-cadence.ts";
 import { standingsOf } from "../../src/oversight/cadences/standings.ts";
-import { stoppedCadences, turnsOf } from "../../src/oversight/cadences/turns.ts";
+import { stoppedCadences } from "../../src/oversight/cadences/turns.ts";
 import { takeDueTurns } from "../../src/server/due-turns.ts";
 import { exclusively } from "../../src/store/exclusively.ts";
 import { spanloopJson } from "../support/cli.ts";

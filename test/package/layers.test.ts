@@ -27,16 +27,29 @@ const LAYERS = [
 ];
 const depthOf = (path) => LAYERS.indexOf(path.split("/")[0]);
 
+const files = readdirSync("src", { recursive: true }).filter((file) => /\.tsx?$/.test(file));
+const imports = files.flatMap((file) =>
+  [...readFileSync(join("src", file), "utf8").matchAll(/(?:from |import\()"(\.[^"]+)"/g)].map(([, target]) => [
+    file,
+    join(dirname(file), target),
+  ]),
+);
+
 test("imports point down the layers only", () => {
-  const files = readdirSync("src", { recursive: true }).filter((file) => /\.tsx?$/.test(file));
-  const imports = files.flatMap((file) =>
-    [...readFileSync(join("src", file), "utf8").matchAll(/(?:from |import\()"(\.[^"]+)"/g)].map(([, target]) => [
-      file,
-      join(dirname(file), target),
-    ]),
-  );
   expect(imports.length).toBeGreaterThan(100);
   expect(imports.filter(([file, target]) => depthOf(file) < 0 || depthOf(target) < depthOf(file))).toEqual([]);
+});
+
+/** What is left after taking away, again and again, all that imports nothing or that nothing imports. */
+function inCircles(edges) {
+  const [importers, imported] = [0, 1].map((end) => new Set(edges.map((edge) => edge[end])));
+  const rest = edges.filter(([file, target]) => imported.has(file) && importers.has(target));
+  return rest.length === edges.length ? rest : inCircles(rest);
+}
+
+test("no import goes round in a circle, be it of types or loaded on demand", () => {
+  expect(inCircles(["ab", "bc", "cb", "cd"])).toEqual(["bc", "cb"]);
+  expect(inCircles(imports)).toEqual([]);
 });
 
 test("schemas/ is what `npm run schemas` writes", async () => {

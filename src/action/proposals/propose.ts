@@ -1,8 +1,8 @@
 import { pauseReason } from "../../journal/pause.ts";
 import { proposalsOf } from "../../journal/proposals.ts";
+import { stamp } from "../../journal/stamp.ts";
 import type { Draft, Proposal } from "../../model/proposal.ts";
 import type { Workspace } from "../../store/workspace.ts";
-import { packageVersion } from "../../system/package.ts";
 import { maskSecretsIn } from "../../text/secrets.ts";
 import { bestFirst } from "./list.ts";
 import { updateMirror } from "./mirror.ts";
@@ -23,7 +23,7 @@ export interface Proposed {
  */
 export function propose(workspace: Workspace, drafts: readonly Draft[], origin: string): Proposed {
   if (pauseReason(workspace) !== null) return { added: [], held_back: 0 };
-  const _meta = { time: workspace.clock().toISOString(), version: packageVersion() };
+  const _meta = stamp(workspace.clock);
   const offered = new Map(drafts.map((draft) => [draft.id, draft]));
   let earlier: ReadonlyMap<string, Proposal> = new Map();
   let held_back = 0;

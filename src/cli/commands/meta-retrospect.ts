@@ -1,6 +1,6 @@
+import { stamp } from "../../journal/stamp.ts";
 import { SMALLEST_BATCH } from "../../model/schemas/human-policy.ts";
 import { metaRetrospect } from "../../oversight/meta/meta-retrospect.ts";
-import { stamp } from "../../oversight/stamp.ts";
 import { integer, plural } from "../../text/format.ts";
 import type { CommandDefinition } from "../command.ts";
 import { wholeNumber } from "../flags.ts";

@@ -1,13 +1,13 @@
 import { readdirSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
+import type { Alert } from "../../journal/alerts.ts";
 import { Documents } from "../../journal/documents.ts";
 import { pauseReason } from "../../journal/pause.ts";
 import { listLessons } from "../../learning/lessons/list.ts";
+import { standingAlerts } from "../../learning/trials/harm-alerts.ts";
 import { stableId } from "../../model/ids.ts";
 import type { UserConfig } from "../../model/schemas/user-config.ts";
 import { DAY_MS } from "../../model/time.ts";
-import { type Alert, alertsOf } from "../../oversight/alerts.ts";
-import { settleHarmAlerts } from "../../oversight/harm-alerts.ts";
 import type { Workspace } from "../../store/workspace.ts";
 import { readText, unlessMissing } from "../../system/files.ts";
 import { oneLine } from "../../text/escape.ts";
@@ -57,10 +57,7 @@ export async function sendNews(workspace: Workspace, relay: UserConfig["relay"],
 
 function newsOf(workspace: Workspace): News[] {
   const { journal, clock } = workspace;
-  settleHarmAlerts(journal);
-  const alerts = alertsOf(journal)
-    .all()
-    .filter(({ status }) => status === "open");
+  const alerts = standingAlerts(journal).filter(({ status }) => status === "open");
   // The recipient is an agent, so it gets only what could be injected: active lessons, and none during a pause.
   const lessons = (pauseReason(workspace) === null ? listLessons({ journal }) : []).filter(
     ({ updated_at }) => clock().getTime() - Date.parse(updated_at) <= NEWS_FOR_MS,

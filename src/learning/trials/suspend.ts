@@ -4,6 +4,7 @@ import { lessonFrom } from "../lessons/add.ts";
 import { lessonsOf } from "../lessons/store.ts";
 import { unstoredLessonsOf } from "./draws.ts";
 import { type LessonTrial, runsIn, trials } from "./effects.ts";
+import { settleHarmAlerts } from "./harm-alerts.ts";
 
 /** Suspends the lessons that their trial shows to harm, and gives those that this call suspended. */
 export async function suspendHarmfulLessons(workspace: Workspace): Promise<Lesson[]> {
@@ -17,6 +18,8 @@ export async function suspendHarmfulLessons(workspace: Workspace): Promise<Lesso
   const harmful = (await trials(workspace)).lessons.filter((trial) => trial.verdict === "harms" && isNews(trial));
   if (harmful.length === 0) return [];
 
+  // Clears the alert of a lesson that was brought back, so that its new suspension is raised anew.
+  settleHarmAlerts(journal);
   const now = clock().toISOString();
   const unstored = unstoredLessonsOf(journal)
     .all()

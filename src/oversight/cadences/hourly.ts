@@ -1,11 +1,11 @@
 import { takeInNewFiles } from "../../intake/new-files.ts";
+import { lastDone } from "../../journal/turns.ts";
 import { analyze } from "../../learning/analyze.ts";
 import type { FailureCluster } from "../../learning/failures/clusters.ts";
+import { settleHarmAlerts } from "../../learning/trials/harm-alerts.ts";
 import type { Workspace } from "../../store/workspace.ts";
 import { oneLine } from "../../text/escape.ts";
 import { integer, plural } from "../../text/format.ts";
-import { settleHarmAlerts } from "../harm-alerts.ts";
-import { lastDone } from "./turns.ts";
 
 export interface HourlyFindings {
   runs: number;
@@ -22,7 +22,7 @@ const MOST_CLUSTERS = 10;
 
 /** Patterns and failure clusters, and the lessons that follow from them. */
 export async function hourly(workspace: Workspace): Promise<{ findings: HourlyFindings; reasoning: string }> {
-  const earlier = lastDone(workspace.journal, "hourly")?.findings;
+  const earlier = lastDone<HourlyFindings>(workspace.journal, "hourly")?.findings;
   await takeInNewFiles(workspace);
   const { runs_analyzed, patterns_found, failure_clusters, insights_created, insights_suspended } =
     await analyze(workspace);

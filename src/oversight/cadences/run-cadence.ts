@@ -1,14 +1,16 @@
 // A turn works from the whole store and not from a slice of time. So a second one changes nothing, and one turn makes
 // up for any number that were missed.
+
+import { stamp } from "../../journal/stamp.ts";
+import { lastDone, logTurn } from "../../journal/turns.ts";
 import { messageOf } from "../../model/errors.ts";
 import { exclusively } from "../../store/exclusively.ts";
 import type { Workspace } from "../../store/workspace.ts";
 import { maskSecretsIn } from "../../text/secrets.ts";
-import { stamp } from "../stamp.ts";
 import { daily } from "./daily.ts";
 import { hourly } from "./hourly.ts";
 import { type Cadence, PERIOD_MS, periodStart } from "./periods.ts";
-import { cadenceState, type FindingsOf, lastDone, logTurn, type Turn } from "./turns.ts";
+import { cadenceState, type FindingsOf, type Turn } from "./turns.ts";
 import { weekly } from "./weekly.ts";
 
 export interface CadenceOptions {

@@ -1,8 +1,7 @@
 import { loadPolicy } from "../../config/human-policy.ts";
-import type { Journal } from "../../journal/journal.ts";
+import { type LoggedTurn, turnsOf } from "../../journal/turns.ts";
 import type { Workspace } from "../../store/workspace.ts";
 import { moment } from "../../text/format.ts";
-import type { Stamp } from "../stamp.ts";
 import type { DailyFindings } from "./daily.ts";
 import type { HourlyFindings } from "./hourly.ts";
 import { CADENCES, type Cadence, PERIOD_MS, periodStart } from "./periods.ts";
@@ -14,18 +13,8 @@ export interface FindingsOf {
   weekly: WeeklyFindings;
 }
 
-/** One go of a cadence. Those that are done or failed are the lines of the journal's log `cadence-<name>`. */
-export interface Turn<Name extends Cadence = Cadence> {
+export interface Turn<Name extends Cadence = Cadence> extends LoggedTurn<FindingsOf[Name]> {
   cadence: Name;
-  status: "done" | "failed" | "skipped";
-  /** When its hour, day or week began. */
-  period: string;
-  /** The periods since the last turn that had none. This one makes up for them. */
-  missed_turns: number;
-  findings: FindingsOf[Name] | null;
-  /** What it found, why it failed or why it was skipped. */
-  reasoning: string;
-  _meta: Stamp;
 }
 
 export interface CadenceState {
@@ -43,18 +32,6 @@ export interface CadenceState {
 export interface ScheduleEvent {
   scheduler: string;
   is_installed: boolean;
-}
-
-export function turnsOf<Name extends Cadence>(journal: Journal, cadence: Name): Turn<Name>[] {
-  return journal.readLog<Turn<Name>>(`cadence-${cadence}`).filter(({ _meta }) => _meta?.time);
-}
-
-export function logTurn(journal: Journal, turn: Turn): void {
-  journal.log(`cadence-${turn.cadence}`, turn);
-}
-
-export function lastDone<Name extends Cadence>(journal: Journal, cadence: Name): Turn<Name> | undefined {
-  return turnsOf(journal, cadence).findLast(({ status }) => status === "done");
 }
 
 export function cadenceStates(workspace: Workspace): CadenceState[] {

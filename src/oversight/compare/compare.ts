@@ -1,4 +1,5 @@
 import { laterFaults } from "../../journal/run-notes.ts";
+import { type Stamp, stamp } from "../../journal/stamp.ts";
 import { type Success, successOf } from "../../learning/evidence.ts";
 import { taskKey } from "../../learning/runs.ts";
 import { pointsWithin } from "../../learning/trials/wording.ts";
@@ -7,7 +8,6 @@ import { mean, quantile, ratio } from "../../statistics/summaries.ts";
 import type { Workspace } from "../../store/workspace.ts";
 import { plural } from "../../text/format.ts";
 import { measureRuns, type RunMeasures } from "../meta/measure-runs.ts";
-import { type Stamp, stamp } from "../stamp.ts";
 import { type Difference, differenceOf, type PairedDifference, pairedDifferenceOf } from "./difference.ts";
 import { type Group, runsOf } from "./group.ts";
 

@@ -1,7 +1,7 @@
 import { loadPolicy } from "../../config/human-policy.ts";
+import type { Alert } from "../../journal/alerts.ts";
 import { retrospectionsOf } from "../../learning/retrospection/store.ts";
 import type { Workspace } from "../../store/workspace.ts";
-import type { Alert } from "../alerts.ts";
 import { batchesOf } from "./batches.ts";
 import { metaRetrospect } from "./meta-retrospect.ts";
 

@@ -1,12 +1,12 @@
 import { join } from "node:path";
+import type { Alert } from "../../journal/alerts.ts";
 import { Documents } from "../../journal/documents.ts";
 import type { Journal } from "../../journal/journal.ts";
+import type { Stamp } from "../../journal/stamp.ts";
 import { canonicalJson } from "../../model/json.ts";
 import type { Lesson } from "../../model/lesson.ts";
 import type { Proposal } from "../../model/proposal.ts";
 import { makeIgnoredFolder, updateFile } from "../../system/files.ts";
-import type { Alert } from "../alerts.ts";
-import type { Stamp } from "../stamp.ts";
 import type { Application } from "./application/application.ts";
 import type { Contradiction } from "./contradictions.ts";
 import type { Drift } from "./drift.ts";

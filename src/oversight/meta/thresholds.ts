@@ -1,8 +1,8 @@
+import type { AlertDraft, AlertKind } from "../../journal/alerts.ts";
 import { stableId } from "../../model/ids.ts";
 import type { HumanPolicy } from "../../model/schemas/human-policy.ts";
 import { oneLine } from "../../text/escape.ts";
 import { percent, plural } from "../../text/format.ts";
-import type { AlertDraft, AlertKind } from "../alerts.ts";
 import type { Measures } from "./batches.ts";
 
 type Finding = Pick<AlertDraft, "message" | "reasoning"> & Partial<AlertDraft> & { about?: unknown };

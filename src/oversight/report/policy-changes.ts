@@ -1,8 +1,8 @@
 import { loadPolicy } from "../../config/human-policy.ts";
+import { type AlertKind, alertsOf } from "../../journal/alerts.ts";
 import { runsIn, type Trials } from "../../learning/trials/effects.ts";
 import type { Workspace } from "../../store/workspace.ts";
 import { percent, plural } from "../../text/format.ts";
-import { type AlertKind, alertsOf } from "../alerts.ts";
 
 /** A change that only a human makes, by editing the policy. */
 export interface PolicyChange {

@@ -1,16 +1,17 @@
 import { listProposals } from "../../action/proposals/list.ts";
+import type { Alert } from "../../journal/alerts.ts";
+import { type Stamp, stamp } from "../../journal/stamp.ts";
+import { lastDone } from "../../journal/turns.ts";
 import { type Status, status } from "../../learning/status.ts";
 import { type Trials, trials } from "../../learning/trials/effects.ts";
+import { standingAlerts } from "../../learning/trials/harm-alerts.ts";
 import type { ProposalKind } from "../../model/proposal.ts";
 import { wilsonInterval } from "../../statistics/wilson.ts";
 import type { Workspace } from "../../store/workspace.ts";
 import { shellWord } from "../../text/escape.ts";
 import { plural } from "../../text/format.ts";
-import { type Alert, alertsOf } from "../alerts.ts";
-import { lastDone } from "../cadences/turns.ts";
 import { driftHistory } from "../meta/batches.ts";
 import { waitingForReview } from "../review/waiting.ts";
-import { type Stamp, stamp } from "../stamp.ts";
 import { type PolicyChange, policyChanges } from "./policy-changes.ts";
 import { type Batch, MOST_POINTS, runTrends, type Totals } from "./trends.ts";
 
@@ -52,10 +53,8 @@ export async function report(workspace: Workspace): Promise<Report> {
     interval: wilsonInterval(current.success_runs, current.success_runs + current.failure_runs),
     trends: { runs: batches, drift: driftHistory(journal).slice(-MOST_POINTS) },
     trials: measured,
-    alerts: alertsOf(journal)
-      .all()
-      .filter((alert) => alert.status === "open"),
-    winners_and_losers: lastDone(journal, "daily")?.findings?.recommendations ?? [],
+    alerts: standingAlerts(journal).filter((alert) => alert.status === "open"),
+    winners_and_losers: lastDone<{ recommendations: string[] }>(journal, "daily")?.findings?.recommendations ?? [],
     policy_changes: policyChanges(workspace, measured, current.insights.length),
     recommendations: listProposals(workspace, { status: "pending" }).map(({ id, kind, title, evidence }) => ({
       id,

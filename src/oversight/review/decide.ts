@@ -1,5 +1,7 @@
 import { approveProposal, rejectProposal } from "../../action/proposals/decide.ts";
+import { alertsOf } from "../../journal/alerts.ts";
 import type { Stamped } from "../../journal/journal.ts";
+import { stamp } from "../../journal/stamp.ts";
 import { changeLesson } from "../../learning/lessons/curate.ts";
 import { lessonsOf, lessonWithId } from "../../learning/lessons/store.ts";
 import { UserError } from "../../model/errors.ts";
@@ -7,9 +9,7 @@ import type { Retrospection } from "../../model/schemas/retrospection.ts";
 import type { Workspace } from "../../store/workspace.ts";
 import { loginName } from "../../system/login-name.ts";
 import { plural } from "../../text/format.ts";
-import { alertsOf } from "../alerts.ts";
 import { type Found, find } from "../find.ts";
-import { stamp } from "../stamp.ts";
 import { questionsOf } from "./questions.ts";
 import { type ReviewKind, storeVerdict, type Verdict } from "./verdicts.ts";
 

@@ -1,10 +1,10 @@
 import { Documents } from "../../journal/documents.ts";
 import type { Journal } from "../../journal/journal.ts";
+import { type Stamp, stamp } from "../../journal/stamp.ts";
 import { UserError } from "../../model/errors.ts";
 import { stableId } from "../../model/ids.ts";
 import { oneLine } from "../../text/escape.ts";
 import { maskSecrets } from "../../text/secrets.ts";
-import { type Stamp, stamp } from "../stamp.ts";
 
 /** What a worker or the meta layer wants a human to decide. Stored in the journal's `questions` topic. */
 export interface Question {

@@ -2,16 +2,15 @@ import { listProposals } from "../../action/proposals/list.ts";
 import { pauseReason } from "../../journal/pause.ts";
 import { policyHistory, policyInForce } from "../../journal/policy.ts";
 import { proposalsOf } from "../../journal/proposals.ts";
+import { type Stamp, stamp } from "../../journal/stamp.ts";
 import { listLessons } from "../../learning/lessons/list.ts";
 import { retrospectionsOf } from "../../learning/retrospection/store.ts";
+import { standingAlerts } from "../../learning/trials/harm-alerts.ts";
 import { digestOf } from "../../model/ids.ts";
 import { DAY_MS } from "../../model/time.ts";
 import type { Workspace } from "../../store/workspace.ts";
 import { oneLine } from "../../text/escape.ts";
 import { duration, plural } from "../../text/format.ts";
-import { alertsOf } from "../alerts.ts";
-import { settleHarmAlerts } from "../harm-alerts.ts";
-import { type Stamp, stamp } from "../stamp.ts";
 import { questionsOf } from "./questions.ts";
 import { REVIEW_KINDS, type ReviewKind, verdictsOf } from "./verdicts.ts";
 
@@ -45,8 +44,6 @@ const MOST_SPOT_CHECKS = 20;
 export function waitingForReview(workspace: Workspace): Waiting {
   const { journal, clock } = workspace;
   const { policy } = policyInForce(workspace);
-  // Lessons are suspended and brought back in a lower layer, which knows nothing of alerts.
-  settleHarmAlerts(journal);
   const items = [...decisionsWaiting(workspace), ...spotChecks(workspace, policy.spot_check_rate)];
   const counts = Object.fromEntries(
     REVIEW_KINDS.map((kind) => [kind, items.filter((item) => item.kind === kind).length]),
@@ -89,7 +86,7 @@ function decisionsWaiting(workspace: Workspace): ReviewItem[] {
   ): ReviewItem => ({ id, kind, summary, reasoning, since });
   const isOpen = ({ status }: { status: string }): boolean => status === "open";
   const questions = questionsOf(workspace.journal).all().filter(isOpen);
-  const alerts = alertsOf(workspace.journal).all().filter(isOpen);
+  const alerts = standingAlerts(workspace.journal).filter(isOpen);
   const proposals = listProposals(workspace, { status: "pending" });
   const lessons = listLessons(workspace, { statuses: ["pending"] });
   return [

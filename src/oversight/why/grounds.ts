@@ -1,8 +1,8 @@
+import { alertsOf } from "../../journal/alerts.ts";
 import type { Journal } from "../../journal/journal.ts";
 import { proposalsOf } from "../../journal/proposals.ts";
 import type { Evidence } from "../../model/lesson.ts";
 import type { Proposal } from "../../model/proposal.ts";
-import { alertsOf } from "../alerts.ts";
 import type { Found } from "../find.ts";
 import { batchesOf, type MetaRetrospection } from "../meta/batches.ts";
 import { alertLinks, type Link, questionLink } from "./links.ts";

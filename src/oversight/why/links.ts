@@ -1,4 +1,6 @@
 // How each thing of the audit trail reads as links of a chain.
+
+import { type Alert, alertsOf } from "../../journal/alerts.ts";
 import type { Journal } from "../../journal/journal.ts";
 import { type PolicyVersion, policyHistory } from "../../journal/policy.ts";
 import { lessonsOf } from "../../learning/lessons/store.ts";
@@ -7,7 +9,6 @@ import type { Proposal } from "../../model/proposal.ts";
 import type { Retrospection } from "../../model/schemas/retrospection.ts";
 import { oneLine } from "../../text/escape.ts";
 import { percent, plural } from "../../text/format.ts";
-import { type Alert, alertsOf } from "../alerts.ts";
 import type { MetaRetrospection } from "../meta/batches.ts";
 import type { Question } from "../review/questions.ts";
 import type { Verdict } from "../review/verdicts.ts";

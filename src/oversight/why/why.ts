@@ -1,5 +1,6 @@
 import { policyHistory, policyInForce } from "../../journal/policy.ts";
 import { proposalsOf } from "../../journal/proposals.ts";
+import { type Stamp, stamp } from "../../journal/stamp.ts";
 import { listLessons } from "../../learning/lessons/list.ts";
 import { lessonWithId } from "../../learning/lessons/store.ts";
 import { retrospectionsOf } from "../../learning/retrospection/store.ts";
@@ -13,7 +14,6 @@ import { plural } from "../../text/format.ts";
 import { type Found, find } from "../find.ts";
 import { inOrder } from "../meta/episodes.ts";
 import { verdictsOf } from "../review/verdicts.ts";
-import { type Stamp, stamp } from "../stamp.ts";
 import { type Grounds, groundsOf } from "./grounds.ts";
 import {
   batchLink,

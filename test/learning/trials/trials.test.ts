@@ -10,7 +10,10 @@ import { injectionText } from "../../../src/learning/query/injection.ts";
 import { query } from "../../../src/learning/query/query.ts";
 import { drawLessons, drawsOf } from "../../../src/learning/trials/draws.ts";
 import { trials } from "../../../src/learning/trials/effects.ts";
+import { standingAlerts } from "../../../src/learning/trials/harm-alerts.ts";
+import { stableId } from "../../../src/model/ids.ts";
 import type { Proposal } from "../../../src/model/proposal.ts";
+import { recordVerdict } from "../../../src/oversight/review/decide.ts";
 import { seededRandom } from "../../../src/statistics/random.ts";
 import { spanloop, spanloopJson } from "../../support/cli.ts";
 import { agent, run, workspaceWith } from "../../support/facts.ts";
@@ -113,6 +116,29 @@ test("analyze suspends a lesson that harms, and a human's approval stands until 
   expect((await analyze(workspace)).insights_suspended).toEqual([]);
   await harm(workspace, lesson, 40, "later");
   expect((await learn(workspace)).warnings).toMatchObject([{ kind: "harmful_lesson", new: true }]);
+});
+
+test("a harmful lesson is one alert, which learn repeats and which a review settles for both", async () => {
+  const { workspace, lessons } = fleet(policy(0.5));
+  const [{ id }] = lessons;
+  await harm(workspace, lessons[0], 40);
+  const [{ reasoning }] = (await analyze(workspace)).insights_suspended;
+  const [alert, ...others] = standingAlerts(workspace.journal);
+  expect([alert.id, others]).toEqual([stableId("alert", "harmful_lesson", id), []]);
+  recordVerdict(workspace, alert.id, "agree");
+  expect((await learn(workspace)).warnings).toMatchObject([
+    {
+      id: stableId("warning", "harmful_lesson", `The lesson ${id} is not given any more. ${reasoning}`),
+      message: expect.stringContaining(alert.message),
+      evidence: { alert_id: alert.id },
+      new: false,
+    },
+  ]);
+
+  changeLesson(workspace.journal, id, () => ({ status: "active", decided_by: "user" }));
+  await harm(workspace, lessons[0], 40, "later");
+  expect((await learn(workspace)).warnings).toMatchObject([{ evidence: { alert_id: alert.id }, new: true }]);
+  expect(standingAlerts(workspace.journal)).toMatchObject([{ id: alert.id, status: "open" }]);
 });
 
 test("a lesson that only query had worded is stored when it is suspended", async () => {

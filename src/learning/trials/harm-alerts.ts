@@ -1,8 +1,16 @@
-import type { Journal } from "../journal/journal.ts";
-import { listLessons } from "../learning/lessons/list.ts";
-import { stableId } from "../model/ids.ts";
-import { oneLine } from "../text/escape.ts";
-import { type Alert, settleAlerts } from "./alerts.ts";
+import { type Alert, alertsOf, settleAlerts } from "../../journal/alerts.ts";
+import type { Journal } from "../../journal/journal.ts";
+import { stableId } from "../../model/ids.ts";
+import { oneLine } from "../../text/escape.ts";
+import { listLessons } from "../lessons/list.ts";
+
+/** The alerts that hold. A lesson's status has many writers, so its alert is settled here, where it is read. */
+export function standingAlerts(journal: Journal): Alert[] {
+  settleHarmAlerts(journal);
+  return alertsOf(journal)
+    .all()
+    .filter(({ status }) => status !== "cleared");
+}
 
 /** Keeps one alert for each lesson that a trial has suspended, and gives those that this call opened. */
 export function settleHarmAlerts(journal: Journal): Alert[] {

@@ -1,6 +1,6 @@
-import { Documents } from "../journal/documents.ts";
-import type { Journal } from "../journal/journal.ts";
 import { maskSecretsIn } from "../text/secrets.ts";
+import { Documents } from "./documents.ts";
+import type { Journal } from "./journal.ts";
 import { type Stamp, stamp } from "./stamp.ts";
 
 export type AlertKind = "drift" | "recurring_issue" | "application_rate" | "contradiction" | "harmful_lesson";
