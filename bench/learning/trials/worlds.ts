@@ -1,5 +1,7 @@
 // A simulated fleet in which a lesson fits hard tasks far more often than easy ones.
-import { type Arm, type Estimate, estimateEffect } from "../../../src/learning/trials/estimate.ts";
+
+import { type Estimate, estimateEffect } from "../../../src/learning/trials/estimate.ts";
+import type { Counts } from "../../../src/statistics/compare-rates.ts";
 import { type Random, seededRandom } from "../../../src/statistics/random.ts";
 import { twoSidedP } from "../../../src/statistics/significance.ts";
 
@@ -60,11 +62,11 @@ function simulate({ effect, withholdRate, holdoutRate, runs }: World, random: Ra
   return { ...result, naiveVerdict: naiveVerdictOf(given, unshown) };
 }
 
-function emptyArm(): Arm {
+function emptyArm(): Counts {
   return { runs: 0, successes: 0 };
 }
 
-function naiveVerdictOf(shown: Arm, unshown: Arm): Estimate["verdict"] {
+function naiveVerdictOf(shown: Counts, unshown: Counts): Estimate["verdict"] {
   const pooled = (shown.successes + unshown.successes) / (shown.runs + unshown.runs);
   const gap = shown.successes / shown.runs - unshown.successes / unshown.runs;
   const z = gap / Math.sqrt(pooled * (1 - pooled) * (1 / shown.runs + 1 / unshown.runs));

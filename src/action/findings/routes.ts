@@ -1,6 +1,7 @@
 import { stableId } from "../../model/ids.ts";
 import type { Draft } from "../../model/proposal.ts";
 import { DEFAULT_RULES } from "../../model/spawn-rule.ts";
+import { RateComparison, verdictOf } from "../../statistics/compare-rates.ts";
 import { groupBy } from "../../statistics/summaries.ts";
 import type { Workspace } from "../../store/workspace.ts";
 import { duration, percent } from "../../text/format.ts";
@@ -74,10 +75,8 @@ function mostSuccessful([best, ...others]: Candidate[], enough: number): Winner 
     : undefined;
 }
 
-/** Whether the 95% interval of the difference of two rates, by Newcombe's method, lies above zero. */
-function isClearlyAhead(a: Candidate, b: Candidate): boolean {
-  if (a.success_rate === null || b.success_rate === null || !a.interval || !b.interval) return false;
-  return a.success_rate - b.success_rate > Math.hypot(a.success_rate - a.interval[0], b.interval[1] - b.success_rate);
+function isClearlyAhead(best: Candidate, other: Candidate): boolean {
+  return verdictOf(RateComparison.of([[best, other]])?.once()) === "higher";
 }
 
 /** An agent that is as successful as any, and needs at most half the time of one of a lower tier. */

@@ -1,7 +1,7 @@
 import type { Evidence } from "../../model/lesson.ts";
 import type { Run, ToolError } from "../../model/run.ts";
+import { RateComparison, verdictOf } from "../../statistics/compare-rates.ts";
 import { groupBy } from "../../statistics/summaries.ts";
-import { Z_95 } from "../../statistics/wilson.ts";
 import { gistOf } from "../../text/error-signature.ts";
 import { oneLine } from "../../text/escape.ts";
 import { commonest, evidenceOf } from "../evidence.ts";
@@ -38,6 +38,7 @@ interface Occurrence extends ToolError {
 }
 
 const FEWEST_FOR_TREND = 4;
+const TRENDS = { higher: "rising", lower: "falling", unclear: "steady" } as const;
 
 /** The errors of these runs by template, those met in most tasks first. */
 export function failureClusters(runs: readonly Run[]): FailureCluster[] {
@@ -117,15 +118,14 @@ function stepAfter({ run, tool, step }: Occurrence): string | null {
   return run.tools_used[run.tools_used.indexOf(tool) + 1] ?? null;
 }
 
-/** Sets an error's share of the later half of the runs against chance, so more traffic alone is no rise. */
+/** Sets an error's rate in the later half of the runs against the earlier, so more traffic alone is no rise. */
 function trendsAmong(all: string[]): (times: string[]) => Trend | null {
   all.sort();
   const middle = all[all.length >> 1] ?? "";
-  const laterShare = 1 - all.indexOf(middle) / all.length;
+  const earlierRuns = all.indexOf(middle);
   return (times) => {
-    if (times.length < FEWEST_FOR_TREND || laterShare === 1) return null;
-    const excess = times.filter((time) => time >= middle).length - times.length * laterShare;
-    const spread = Math.sqrt(times.length * laterShare * (1 - laterShare));
-    return Math.abs(excess) < Z_95 * spread ? "steady" : excess > 0 ? "rising" : "falling";
+    const later = { runs: all.length - earlierRuns, successes: times.filter((time) => time >= middle).length };
+    const comparison = RateComparison.of([[later, { runs: earlierRuns, successes: times.length - later.successes }]]);
+    return comparison && times.length >= FEWEST_FOR_TREND ? TRENDS[verdictOf(comparison.once())] : null;
   };
 }

@@ -1,11 +1,12 @@
 import { loadPolicy } from "../../config/human-policy.ts";
 import type { LessonStatus } from "../../model/lesson.ts";
 import { OUTCOME_BASES, type OutcomeBasis } from "../../model/run.ts";
-import { groupBy, sum } from "../../statistics/summaries.ts";
+import { totalOf } from "../../statistics/compare-rates.ts";
+import { groupBy } from "../../statistics/summaries.ts";
 import type { Workspace } from "../../store/workspace.ts";
 import { lessonsOf, lessonWithId } from "../lessons/store.ts";
 import { unstoredLessonsOf } from "./draws.ts";
-import { type Arm, type Estimate, estimateEffect } from "./estimate.ts";
+import { type Estimate, estimateEffect } from "./estimate.ts";
 import { type Tally, trialTallies } from "./tallies.ts";
 import { effectText } from "./wording.ts";
 
@@ -69,23 +70,19 @@ export function runsIn({ given, withheld }: Estimate): number {
 }
 
 function trialOf(tallies: Tally[], rate: number): Trial {
-  const total = (some: Tally[]): Arm => ({
-    runs: sum(some.map(({ runs }) => runs)),
-    successes: sum(some.map(({ successes }) => successes)),
-  });
   // Bases are never mixed, and the one with the most runs has the best chance of a verdict.
   const [judged = []] = OUTCOME_BASES.map((basis) => tallies.filter((tally) => tally.basis === basis)).sort(
-    (a, b) => total(b).runs - total(a).runs,
+    (a, b) => totalOf(b).runs - totalOf(a).runs,
   );
   const strata = [...groupBy(judged, ({ probability }) => probability).values()].map((stratum) => ({
-    given: total(stratum.filter(({ is_withheld }) => !is_withheld)),
-    withheld: total(stratum.filter(({ is_withheld }) => is_withheld)),
+    given: totalOf(stratum.filter(({ is_withheld }) => !is_withheld)),
+    withheld: totalOf(stratum.filter(({ is_withheld }) => is_withheld)),
   }));
   const estimate = estimateEffect(strata, rate);
   return {
     ...estimate,
     basis: judged[0]?.basis ?? null,
-    unjudged_runs: total(tallies).runs - total(judged).runs,
+    unjudged_runs: totalOf(tallies).runs - totalOf(judged).runs,
     reasoning: effectText(estimate),
   };
 }

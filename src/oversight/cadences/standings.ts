@@ -1,10 +1,12 @@
 // Who wins and who loses. Each entrant is set against the others on tasks of the same type, so that one that gets the
 // hard types does not lose for it, and attempts at one task count once.
+
 import { successOf } from "../../learning/evidence.ts";
 import { type RunOrCall, taskKey } from "../../learning/runs.ts";
 import { isObject } from "../../model/json.ts";
 import { isJudged, type OutcomeBasis } from "../../model/run.ts";
-import { qValues, twoSidedP } from "../../statistics/significance.ts";
+import { type Counts, RateComparison, type Stratum, totalOf } from "../../statistics/compare-rates.ts";
+import { qValues } from "../../statistics/significance.ts";
 import { groupBy, sum } from "../../statistics/summaries.ts";
 
 const VERDICTS = ["wins", "loses", "unclear"] as const;
@@ -62,42 +64,27 @@ export function standingsOf(runs: readonly RunOrCall[], falseDiscoveryRate: numb
 
 type Entrant = Pick<Standing, "name" | "runs" | "success_rate" | "interval" | "lead"> & { p: number | null };
 
-interface Score {
-  tasks: number;
-  /** The sum over tasks of the share of attempts that succeeded. */
-  solved: number;
-}
-
-function scoreOf(runs: RunOrCall[]): Score {
+/** Each task counts as one run, by the share of its attempts that succeeded. */
+function countsOf(runs: RunOrCall[]): Counts {
   const tasks = [...groupBy(runs, taskKey).values()];
-  return { tasks: tasks.length, solved: sum(tasks.map((attempts) => successOf(attempts).success_rate ?? 0)) };
+  return { runs: tasks.length, successes: sum(tasks.map((attempts) => successOf(attempts).success_rate ?? 0)) };
 }
 
-/** Mantel and Haenszel's test of each name against all others. */
+/** Each name against all others. */
 function entrantsAmong(runs: RunOrCall[], nameOf: (run: RunOrCall) => string | null): Entrant[] {
   const fields = [...groupBy(runs, ({ task_type, is_nested }) => `${is_nested} ${task_type}`).values()].map((field) => {
-    const scores = new Map([...groupBy(field, nameOf)].map(([name, own]) => [name, scoreOf(own)]));
-    const total = (key: keyof Score): number => sum([...scores.values()].map((score) => score[key]));
-    return { scores, tasks: total("tasks"), rate: total("solved") / total("tasks") };
+    const byName = new Map([...groupBy(field, nameOf)].map(([name, own]) => [name, countsOf(own)]));
+    return { byName, all: totalOf([...byName.values()]) };
   });
   return [...groupBy(runs, nameOf)].map(([name, own]) => {
-    const contests = fields.flatMap(({ scores, tasks, rate }) => {
-      const score = scores.get(name);
-      if (!score || score.tasks === tasks) return [];
-      const weight = (score.tasks * (tasks - score.tasks)) / tasks;
-      const variance = (weight * rate * (1 - rate) * tasks) / (tasks - 1);
-      return [{ weight, variance, excess: score.solved - score.tasks * rate, own: score.tasks, all: tasks }];
-    });
-    const total = (key: keyof (typeof contests)[number]): number => sum(contests.map((contest) => contest[key]));
-    const canTest = Math.min(total("own"), total("all") - total("own")) >= FEWEST_TASKS && total("variance") > 0;
+    const comparison = RateComparison.of(
+      fields.flatMap(({ byName, all }): Stratum[] => {
+        const counts = byName.get(name);
+        return counts ? [[counts, { runs: all.runs - counts.runs, successes: all.successes - counts.successes }]] : [];
+      }),
+    );
     const { success_rate, interval } = successOf(own);
-    return {
-      name: name ?? "",
-      runs: own.length,
-      success_rate,
-      interval,
-      lead: contests.length > 0 ? total("excess") / total("weight") : null,
-      p: canTest ? twoSidedP(Math.max(0, Math.abs(total("excess")) - 0.5) / Math.sqrt(total("variance"))) : null,
-    };
+    const p = comparison && comparison.fewest >= FEWEST_TASKS ? comparison.pValue() : null;
+    return { name: name ?? "", runs: own.length, success_rate, interval, lead: comparison?.effect ?? null, p };
   });
 }

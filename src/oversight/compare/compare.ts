@@ -4,11 +4,12 @@ import { type Success, successOf } from "../../learning/evidence.ts";
 import { taskKey } from "../../learning/runs.ts";
 import { pointsWithin } from "../../learning/trials/wording.ts";
 import { isJudged, OUTCOME_BASES, type OutcomeBasis, type Run } from "../../model/run.ts";
+import { type Difference, verdictOf } from "../../statistics/compare-rates.ts";
 import { mean, quantile, ratio } from "../../statistics/summaries.ts";
 import type { Workspace } from "../../store/workspace.ts";
 import { plural } from "../../text/format.ts";
 import { measureRuns, type RunMeasures } from "../meta/measure-runs.ts";
-import { type Difference, differenceOf, type PairedDifference, pairedDifferenceOf } from "./difference.ts";
+import { differenceOf, type PairedDifference, pairedDifferenceOf } from "./difference.ts";
 import { type Group, runsOf } from "./group.ts";
 
 export interface GroupFigures extends Success, RunMeasures {
@@ -54,8 +55,7 @@ export async function compare(workspace: Workspace, first: Group, second: Group)
   const paired = basis && pairedDifferenceOf(judgedA, judgedB);
   const tasks = new Set([...judgedA, ...judgedB].map(taskKey)).size;
   const telling = paired && paired.tasks >= MOSTLY * tasks ? paired : difference;
-  const [low = 0, high = 0] = telling?.interval ?? [];
-  const verdict = low > 0 ? "higher" : high < 0 ? "lower" : "unclear";
+  const verdict = verdictOf(telling);
   const empty = a.length === 0 ? first : b.length === 0 ? second : null;
   const words = { higher: "is higher", lower: "is lower", unclear: "does not clearly differ" }[verdict];
   const scope = telling && telling === paired ? ` on the ${plural(paired.tasks, "task")} that both tried` : "";

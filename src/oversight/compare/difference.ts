@@ -1,14 +1,8 @@
 import { successOf } from "../../learning/evidence.ts";
 import { taskKey } from "../../learning/runs.ts";
 import type { Run } from "../../model/run.ts";
-import { groupBy, mean, sum } from "../../statistics/summaries.ts";
-import { wilsonInterval, Z_95 } from "../../statistics/wilson.ts";
-
-export interface Difference {
-  /** The second group's success rate less the first's, with its 95% interval. */
-  effect: number;
-  interval: [number, number];
-}
+import { type Counts, type Difference, pairedDifference, RateComparison } from "../../statistics/compare-rates.ts";
+import { groupBy } from "../../statistics/summaries.ts";
 
 /** On the tasks that both groups tried. How hard a task is cancels out, so this is the sharper test for a benchmark. */
 export interface PairedDifference extends Difference {
@@ -20,17 +14,13 @@ export interface PairedDifference extends Difference {
 
 const FEWEST_PAIRS = 5;
 
-/** Newcombe's interval, which joins the two Wilson intervals. Attempts at one task count as one observation. */
+/** The second group's success rate less the first's. Attempts at one task count as one observation. */
 export function differenceOf(first: readonly Run[], second: readonly Run[]): Difference | null {
-  const [a, b] = [first, second].map((runs) => {
-    const rate = successOf(runs).success_rate ?? 0;
+  const countsOf = (runs: readonly Run[]): Counts => {
     const tasks = new Set(runs.map(taskKey)).size;
-    const bounds = wilsonInterval(rate * tasks, tasks);
-    return bounds && { rate, below: rate - bounds[0], above: bounds[1] - rate };
-  });
-  if (!a || !b) return null;
-  const effect = b.rate - a.rate;
-  return { effect, interval: [effect - Math.hypot(b.below, a.above), effect + Math.hypot(b.above, a.below)] };
+    return { runs: tasks, successes: (successOf(runs).success_rate ?? 0) * tasks };
+  };
+  return RateComparison.of([[countsOf(second), countsOf(first)]])?.once() ?? null;
 }
 
 export function pairedDifferenceOf(first: readonly Run[], second: readonly Run[]): PairedDifference | null {
@@ -40,13 +30,8 @@ export function pairedDifferenceOf(first: readonly Run[], second: readonly Run[]
     return before === null ? [] : (successOf(runs).success_rate ?? 0) - before;
   });
   if (changes.length < FEWEST_PAIRS) return null;
-  // Bonett and Price add one gain and one loss, which keeps the interval honest when few tasks differ.
-  const padded = [...changes, 1, -1];
-  const centre = mean(padded) ?? 0;
-  const margin = (Z_95 * Math.sqrt(sum(padded.map((change) => (change - centre) ** 2)))) / padded.length;
   return {
-    effect: mean(changes) ?? 0,
-    interval: [Math.max(-1, centre - margin), Math.min(1, centre + margin)],
+    ...pairedDifference(changes),
     tasks: changes.length,
     gained: changes.filter((change) => change > 0).length,
     lost: changes.filter((change) => change < 0).length,

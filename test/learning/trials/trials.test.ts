@@ -125,7 +125,7 @@ test("a harmful lesson is one alert, which learn repeats and which a review sett
   const [{ reasoning }] = (await analyze(workspace)).insights_suspended;
   const [alert, ...others] = standingAlerts(workspace.journal);
   expect([alert.id, others]).toEqual([stableId("alert", "harmful_lesson", id), []]);
-  recordVerdict(workspace, alert.id, "agree");
+  recordVerdict(workspace, alert.id, "approve");
   expect((await learn(workspace)).warnings).toMatchObject([
     {
       id: stableId("warning", "harmful_lesson", `The lesson ${id} is not given any more. ${reasoning}`),
