@@ -26,6 +26,7 @@ const entryPoints = {
   "full-hook": "src/integrations/claude-code/hook/full-hook.ts",
   index: "src/index.ts",
   sdk: "src/sdk/index.ts",
+  worker: "src/server/worker/main.ts",
 };
 await build({
   ...common,

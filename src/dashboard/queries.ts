@@ -29,6 +29,7 @@ import { why } from "../oversight/why/why.ts";
 import type { Workspace } from "../store/workspace.ts";
 import { packageVersion } from "../system/package.ts";
 import { endpoint } from "./endpoint.ts";
+import { remembered } from "./remembered.ts";
 
 type Time = z.ZodOptional<z.ZodType<Date, string>>;
 
@@ -50,6 +51,27 @@ function timed<Shape extends z.ZodRawShape>(
   };
 }
 
+const isEmpty = remembered(async (workspace) => !(await hasFacts(workspace)));
+
+const overviewOfStore = remembered(
+  endpoint(timed({}), async (workspace, window) => {
+    const [figures, failure_modes, { pairs }] = await Promise.all([
+      timeline(workspace, window),
+      failureModes(workspace, window),
+      judgedSpawns(workspace.store, window),
+    ]);
+    return { ...figures, failure_modes, violations: pairs.filter(({ verdict }) => verdict === "violation") };
+  }),
+);
+
+const overviewOfJournal = endpoint(timed({}), (workspace, { since = -Infinity, until = Infinity }) => {
+  const history = driftHistory(workspace.journal).filter(({ at }) => new Date(at) >= since && new Date(at) < until);
+  return {
+    drift: { history, threshold: policyInForce(workspace).policy.thresholds.alert_on_drift_score },
+    waiting: waitingForReview(workspace),
+  };
+});
+
 export const QUERIES = {
   /** Cheap, so that a page can keep asking. `revision` changes when there is something new to show. */
   state: endpoint(nothing, async (workspace) => {
@@ -59,48 +81,45 @@ export const QUERIES = {
       project: basename(workspace.project.root),
       version: packageVersion(),
       revision: digestOf([workspace.store.version(), items, paused, lessons, driftHistory(workspace.journal)]),
-      is_empty: !(await hasFacts(workspace)),
+      is_empty: await isEmpty(workspace, {}),
       waiting: items.length,
       paused,
     };
   }),
 
-  overview: endpoint(timed({}), async (workspace, window) => {
-    const { since = -Infinity, until = Infinity } = window;
-    const drift = driftHistory(workspace.journal).filter(({ at }) => new Date(at) >= since && new Date(at) < until);
-    return {
-      ...(await timeline(workspace, window)),
-      drift: { history: drift, threshold: policyInForce(workspace).policy.thresholds.alert_on_drift_score },
-      failure_modes: await failureModes(workspace, window),
-      violations: (await judgedSpawns(workspace.store, window)).pairs.filter(({ verdict }) => verdict === "violation"),
-      waiting: waitingForReview(workspace),
-    };
+  overview: async (workspace: Workspace, input: unknown) => ({
+    ...(await overviewOfStore(workspace, input)),
+    ...(await overviewOfJournal(workspace, input)),
   }),
 
-  stats: endpoint(timed({ by: z.enum(GROUPINGS).optional() }), stats),
+  stats: remembered(endpoint(timed({ by: z.enum(GROUPINGS).optional() }), stats)),
 
-  spawns: endpoint(timed({}), async (workspace, window) => ({
-    tiers: tiersOf(workspace.project.spawnPolicy.rules),
-    pairs: (await judgedSpawns(workspace.store, window)).pairs,
-  })),
+  spawns: remembered(
+    endpoint(timed({}), async (workspace, window) => ({
+      tiers: tiersOf(workspace.project.spawnPolicy.rules),
+      pairs: (await judgedSpawns(workspace.store, window)).pairs,
+    })),
+  ),
 
-  traces: endpoint(timed(listing), recentTraces),
+  traces: remembered(endpoint(timed(listing), recentTraces)),
 
   runs: endpoint(
     timed({ ...listing, id: text, agent: text, outcome: z.enum(RUN_OUTCOMES).optional() }),
     (workspace, { limit, ...filter }) => listRuns(workspace, { ...filter, last: limit }),
   ),
 
-  calls: endpoint(
-    timed({
-      ...listing,
-      by: z.enum(GROUPINGS).optional(),
-      name: text,
-      caller: text,
-      verdict: z.enum(["allowed", "violation", "unknown"]).optional(),
-      outcome: z.enum(CALL_OUTCOMES).optional(),
-    }),
-    listCalls,
+  calls: remembered(
+    endpoint(
+      timed({
+        ...listing,
+        by: z.enum(GROUPINGS).optional(),
+        name: text,
+        caller: text,
+        verdict: z.enum(["allowed", "violation", "unknown"]).optional(),
+        outcome: z.enum(CALL_OUTCOMES).optional(),
+      }),
+      listCalls,
+    ),
   ),
 
   tree: endpoint(z.strictObject({ id: z.string() }), tree),

@@ -1,16 +1,16 @@
 import type { IncomingMessage } from "node:http";
-import { ACTIONS } from "../dashboard/actions.ts";
-import type { Endpoint } from "../dashboard/endpoint.ts";
+import { ACTIONS, type ActionName } from "../dashboard/actions.ts";
 import { page } from "../dashboard/page.ts";
-import { QUERIES } from "../dashboard/queries.ts";
+import { QUERIES, type QueryName } from "../dashboard/queries.ts";
 import { messageOf, UserError } from "../model/errors.ts";
-import { parseJson, toJson } from "../model/json.ts";
+import { parseJson } from "../model/json.ts";
 import { decode } from "../system/decode.ts";
 import { maskSecrets } from "../text/secrets.ts";
+import { catchUp } from "./catch-up.ts";
 import { encodingFor, json } from "./encodings.ts";
 import { readBody } from "./read-body.ts";
 import { Rejection } from "./rejection.ts";
-import type { Route } from "./route.ts";
+import type { Route, Services } from "./route.ts";
 
 const MAX_ACTION_BYTES = 16 * 1024;
 
@@ -26,23 +26,23 @@ const home: Route = {
   },
 };
 
-function apiRoutes(
+function apiRoute(
   method: Route["method"],
-  endpoints: Record<string, Endpoint>,
-  inputOf: (request: IncomingMessage) => unknown,
-): Route[] {
-  return Object.entries(endpoints).map(([name, run]) => ({
+  name: string,
+  answer: (request: IncomingMessage, services: Services) => Promise<string>,
+): Route {
+  return {
     method,
     path: `/api/${name}`,
-    async handle(request, { workspace }) {
-      const input = await inputOf(request);
+    async handle(request, services) {
       try {
-        return { contentType: json.contentType, body: toJson(await run(workspace, input)) };
+        return { contentType: json.contentType, body: await answer(request, services) };
       } catch (error) {
+        if (error instanceof Rejection) throw error;
         throw new Rejection(error instanceof UserError ? "malformed" : "unavailable", maskSecrets(messageOf(error)));
       }
     },
-  }));
+  };
 }
 
 function parametersOf({ url = "" }: IncomingMessage): unknown {
@@ -59,8 +59,21 @@ async function bodyOf(request: IncomingMessage): Promise<unknown> {
   return parseJson(decode(body));
 }
 
+const queryRoute = (name: QueryName): Route =>
+  apiRoute("GET", name, async (request, { workspace, worker }) => {
+    // A store that cannot be compacted, as on a full disk, is read with its backlog.
+    const skipsBacklog = await catchUp(workspace.store).then(
+      () => true,
+      () => false,
+    );
+    return worker.run("query", name, parametersOf(request), skipsBacklog);
+  });
+
+const actionRoute = (name: ActionName): Route =>
+  apiRoute("POST", name, async (request, { worker }) => worker.run("act", name, await bodyOf(request)));
+
 export const DASHBOARD_ROUTES: Route[] = [
   home,
-  ...apiRoutes("GET", QUERIES, parametersOf),
-  ...apiRoutes("POST", ACTIONS, bodyOf),
+  ...(Object.keys(QUERIES) as QueryName[]).map(queryRoute),
+  ...(Object.keys(ACTIONS) as ActionName[]).map(actionRoute),
 ];

@@ -5,6 +5,7 @@ import { isLoopback } from "./access.ts";
 import { ExportService, type Limits, type Received } from "./export-service.ts";
 import { listenHttp } from "./http.ts";
 import { authorityOf, type Listener } from "./listener.ts";
+import { Worker } from "./worker/worker.ts";
 
 export interface ReceiverOptions extends Partial<Limits> {
   /** 0, the default, takes a free port. */
@@ -43,7 +44,8 @@ export async function startReceiver(workspace: Workspace, options: ReceiverOptio
 
   const limits = { maxRequestBytes, maxQueueBytes, readTimeoutMs };
   const exports = new ExportService(workspace.store, limits, options.onProblem ?? (() => {}));
-  const http = await listenHttp({ workspace, exports }, { host, token, port: options.httpPort ?? 0 });
+  const worker = new Worker(workspace);
+  const http = await listenHttp({ workspace, exports, worker }, { host, token, port: options.httpPort ?? 0 });
   let grpc: Listener | undefined;
   const close = async (): Promise<void> => {
     const listeners = grpc ? [http, grpc] : [http];
@@ -53,7 +55,7 @@ export async function startReceiver(workspace: Workspace, options: ReceiverOptio
     }, DRAIN_MS);
     await Promise.all(listeners.map((listener) => listener.drain()));
     clearTimeout(deadline);
-    await workspace.store.drained();
+    await Promise.all([workspace.store.drained(), worker.close()]);
   };
   try {
     if (options.grpcPort !== undefined)

@@ -1,6 +1,7 @@
 import type { IncomingMessage } from "node:http";
 import type { Workspace } from "../store/workspace.ts";
 import type { ExportService } from "./export-service.ts";
+import type { Worker } from "./worker/worker.ts";
 
 export interface Reply {
   contentType: string;
@@ -11,6 +12,8 @@ export interface Reply {
 export interface Services {
   workspace: Workspace;
   exports: ExportService;
+  /** Answers the dashboard. */
+  worker: Worker;
 }
 
 /** A route answers 200 with its reply, or throws a Rejection. */

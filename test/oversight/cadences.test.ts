@@ -14,7 +14,7 @@ import { TRUTHSAYER_RULES } from "../../src/oversight/cadences/rules/truthsayer.
 import { runCadence } from "../../src/oversight/cadences/run-cadence.ts";
 import { standingsOf } from "../../src/oversight/cadences/standings.ts";
 import { stoppedCadences } from "../../src/oversight/cadences/turns.ts";
-import { takeDueTurns } from "../../src/server/due-turns.ts";
+import { takeDueTurns } from "../../src/server/worker/due-turns.ts";
 import { exclusively } from "../../src/store/exclusively.ts";
 import { spanloopJson } from "../support/cli.ts";
 import { agent, run } from "../support/facts.ts";

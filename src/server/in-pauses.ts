@@ -1,0 +1,29 @@
+import type { Store } from "../store/store.ts";
+
+interface PauseWork {
+  isDue(version: string): boolean;
+  work(version: string): Promise<unknown>;
+}
+
+/** A turn costs ten times as long as it took, within these bounds, so under a trickle it takes a tenth of the time. */
+const COST = { factor: 10, leastMs: 5000, mostMs: 60_000 };
+/** The cost that may be unpaid when a turn starts, so that the first few pauses after a calm all have one. */
+const CREDIT_MS = 12_000;
+
+/** A step that does the work when the store has not changed since the step before, unless it was done too often lately. */
+export function inPauses(
+  store: Pick<Store, "version">,
+  { isDue, work }: PauseWork,
+  now = (): number => performance.now(),
+): () => Promise<void> {
+  let seen: string | undefined;
+  let paidAt = 0;
+  return async () => {
+    const [before, start] = [seen, now()];
+    seen = store.version();
+    if (seen !== before || paidAt - start > CREDIT_MS || !isDue(seen)) return;
+    await work(seen).finally(() => {
+      paidAt = Math.max(paidAt, start) + Math.min(COST.mostMs, Math.max(COST.leastMs, (now() - start) * COST.factor));
+    });
+  };
+}

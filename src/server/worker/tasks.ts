@@ -1,0 +1,73 @@
+// All that a worker process can be asked to do. Inputs and results are plain data, and each task loads its own code.
+import { totalmem } from "node:os";
+import type { Project } from "../../config/project.ts";
+import type { ActionName } from "../../dashboard/actions.ts";
+import type { QueryName } from "../../dashboard/queries.ts";
+import { messageOf } from "../../model/errors.ts";
+import { toJson } from "../../model/json.ts";
+import type { Workspace } from "../../store/workspace.ts";
+
+const MEMORY_LIMIT = 200_000_000;
+
+/** Reads under a limit of memory. DuckDB cannot spill everything, so what runs out is done again under a higher one. */
+async function frugally<Result>({ store }: Workspace, read: () => Promise<Result>): Promise<Result> {
+  for (;;) {
+    const limit = store.memoryLimit ?? MEMORY_LIMIT;
+    store.memoryLimit = limit;
+    try {
+      return await read();
+    } catch (error) {
+      if (!/Out of Memory/.test(messageOf(error)) || limit > totalmem()) throw error;
+      store.memoryLimit = Math.max(store.memoryLimit, limit * 2);
+    }
+  }
+}
+
+export const TASKS = {
+  async query(workspace: Workspace, name: QueryName, input: unknown, skipsBacklog: boolean) {
+    const { QUERIES } = await import("../../dashboard/queries.ts");
+    workspace.store.skipsBacklog = skipsBacklog;
+    return toJson(await frugally<unknown>(workspace, () => QUERIES[name](workspace, input)));
+  },
+
+  act: async (workspace: Workspace, name: ActionName, input: unknown) =>
+    toJson(await (await import("../../dashboard/actions.ts")).ACTIONS[name](workspace, input)),
+
+  /** The views that other DuckDB clients read hold the settings, and so do the labels. */
+  applySettings: ({ store }: Workspace) => store.create(),
+
+  prune: async (workspace: Workspace, olderThanMs: number) =>
+    (await import("../../store/prune.ts")).prune(workspace, { olderThanMs }),
+
+  takeDueTurns: async (workspace: Workspace) => (await import("./due-turns.ts")).takeDueTurns(workspace),
+
+  async updateRunIndex(workspace: Workspace) {
+    const { openRunIndex } = await import("../../learning/retrieval/run-index.ts");
+    (await frugally(workspace, () => openRunIndex(workspace))).close();
+  },
+};
+
+export type TaskName = keyof typeof TASKS;
+export type TaskInput<Name extends TaskName> =
+  Parameters<(typeof TASKS)[Name]> extends [Workspace, ...infer Input] ? Input : never;
+export type TaskResult<Name extends TaskName> = Awaited<ReturnType<(typeof TASKS)[Name]>>;
+
+export interface Order {
+  id: number;
+  task: TaskName;
+  input: unknown[];
+}
+
+/** What the parent sends. Without an order it only brings the settings up to date. */
+export interface Message {
+  project: Project;
+  now: number;
+  order?: Order;
+}
+
+export interface Report {
+  id: number;
+  result?: unknown;
+  fault?: { message: string; isUsers: boolean };
+  bytesHeld: number;
+}
