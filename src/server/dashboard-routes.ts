@@ -4,6 +4,7 @@ import { page } from "../dashboard/page.ts";
 import { QUERIES, type QueryName } from "../dashboard/queries.ts";
 import { messageOf, UserError } from "../model/errors.ts";
 import { parseJson } from "../model/json.ts";
+import { cpuMs } from "../system/cpu-time.ts";
 import { decode } from "../system/decode.ts";
 import { maskSecrets } from "../text/secrets.ts";
 import { catchUp } from "./catch-up.ts";
@@ -35,8 +36,13 @@ function apiRoute(
     method,
     path: `/api/${name}`,
     async handle(request, services) {
+      const spent = (): number => cpuMs() + services.worker.cpuMs;
+      const before = spent();
       try {
-        return { contentType: json.contentType, body: await answer(request, services) };
+        const body = await answer(request, services);
+        // The page paces itself by this. It includes what senders cost meanwhile, so a flood lengthens the rest.
+        const headers = { "server-timing": `cpu;dur=${Math.round(spent() - before)}` };
+        return { contentType: json.contentType, body, headers };
       } catch (error) {
         if (error instanceof Rejection) throw error;
         throw new Rejection(error instanceof UserError ? "malformed" : "unavailable", maskSecrets(messageOf(error)));

@@ -70,12 +70,12 @@ test("a task has the settings that are in force and the workspace's time, whatev
   const workspace = scratchWorkspace({}, { clock: () => new Date("2026-03-04T05:00:00Z"), db: "elsewhere" });
   await workspace.store.append({ spans: [agent("coder")], runs: [run("r1")] });
   const worker = workerFor(workspace);
-  const tiers = async () => JSON.parse(await worker.run("query", "stats", {}, false)).agents.map(({ tier }) => tier);
-  writeFiles(workspace.project.root, { "spanloop.yaml": "tiers: { coder: tactical }" });
-  expect(await tiers()).toEqual([null]);
+  const tiers = async () => JSON.parse(await worker.run("query", "spawns", {}, false)).tiers;
+  writeFiles(workspace.project.root, { "spanloop.yaml": "allowed_spawns: { scout: { can_spawn: [operational] } }" });
+  expect(await tiers()).not.toContain("scout");
   workspace.reload();
-  writeFiles(workspace.project.root, { "spanloop.yaml": "tiers: [" });
-  expect(await tiers()).toEqual(["tactical"]);
+  writeFiles(workspace.project.root, { "spanloop.yaml": "allowed_spawns: [" });
+  expect(await tiers()).toContain("scout");
 
   expect(await worker.run("takeDueTurns")).toEqual({ nextAt: Date.parse("2026-03-04T06:00:00Z"), faults: [] });
   expect(cadenceStates(workspace).map(({ is_due }) => is_due)).toEqual([false, false, false]);

@@ -4,6 +4,7 @@ import { Journal } from "../../journal/journal.ts";
 import { messageOf, UserError } from "../../model/errors.ts";
 import { Store } from "../../store/store.ts";
 import type { Workspace } from "../../store/workspace.ts";
+import { cpuMs } from "../../system/cpu-time.ts";
 import { runProgram } from "../../system/run-program.ts";
 import { type Message, type Report, TASKS } from "./tasks.ts";
 
@@ -13,6 +14,7 @@ let workspace: Workspace | undefined;
 let latest: Message;
 let clockOffsetMs = 0;
 let underWay = 0;
+let reportedCpuMs = cpuMs();
 
 /** It reads no settings of its own: the files may be broken by now, or differ, and each side would relabel the store. */
 function mirroredWorkspace(): Workspace {
@@ -44,7 +46,9 @@ process.on("message", async (message: Message) => {
     (error: unknown) => ({ fault: { message: messageOf(error), isUsers: error instanceof UserError } }),
   );
   underWay--;
-  process.send?.({ id: order.id, ...outcome, bytesHeld: process.memoryUsage.rss() } satisfies Report, () => {});
+  const used = { bytesHeld: process.memoryUsage.rss(), cpuMs: cpuMs() - reportedCpuMs };
+  reportedCpuMs += used.cpuMs;
+  process.send?.({ id: order.id, ...outcome, ...used } satisfies Report, () => {});
 });
 
 // Also when the parent is killed. An orderly exit would wait for DuckDB's running queries.
@@ -52,4 +56,4 @@ process.on("disconnect", () => (underWay > 0 ? process.kill(process.pid, "SIGKIL
 // Ctrl-C reaches the whole process group, and the parent still has requests to answer.
 process.on("SIGINT", () => {});
 // The receiver comes first. DuckDB's threads start later, and inherit this.
-setPriority(Math.min(LOWEST_PRIORITY, getPriority() + 10));
+setPriority(Math.min(LOWEST_PRIORITY, getPriority() + 5));

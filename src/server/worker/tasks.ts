@@ -70,4 +70,6 @@ export interface Report {
   result?: unknown;
   fault?: { message: string; isUsers: boolean };
   bytesHeld: number;
+  /** Since the report before. */
+  cpuMs: number;
 }

@@ -24,6 +24,8 @@ interface Child {
 
 /** Runs tasks in a process that starts with the first of them, ends when idle, and starts again after a crash. */
 export class Worker {
+  /** The CPU time of all tasks that have ended. */
+  cpuMs = 0;
   private child?: Child;
   private lastId = 0;
   private isClosed = false;
@@ -42,6 +44,7 @@ export class Worker {
     });
     child.unanswered.delete(id);
     if (report instanceof Error) throw report;
+    this.cpuMs += report.cpuMs;
     if (child.unanswered.size === 0)
       child.idleTimer = setTimeout(() => this.stop(child), report.bytesHeld > SWOLLEN_BYTES ? 0 : IDLE_MS).unref();
     if (report.fault) throw new (report.fault.isUsers ? UserError : Error)(report.fault.message);

@@ -1,5 +1,6 @@
 // Where answers come from: the server, or the snapshot that a report file holds.
 import type { ActionName } from "../../actions.ts";
+import { Pace } from "../../pace.ts";
 import type { Answer, QueryName } from "../../queries.ts";
 import { addressOf, type Parameters, SNAPSHOT_ID, type Snapshot } from "../../snapshot-format.ts";
 import { answerFrom } from "./from-snapshot.ts";
@@ -7,6 +8,8 @@ import { answerFrom } from "./from-snapshot.ts";
 const TOKEN_KEY = "spanloop-token";
 
 export const snapshot = JSON.parse(document.getElementById(SNAPSHOT_ID)?.textContent ?? "null") as Snapshot | null;
+
+export const pace = new Pace();
 
 export class Unauthorized extends Error {}
 
@@ -33,9 +36,11 @@ async function request(address: string, body?: string): Promise<unknown> {
     ...(hasToken() && { authorization: `Bearer ${sessionStorage.getItem(TOKEN_KEY)}` }),
     ...(body && { "content-type": "application/json" }),
   };
-  const response = await fetch(`api/${address}`, { method: body ? "POST" : "GET", headers, body }).catch(() => {
-    throw new Error("The server does not answer. Is `spanloop serve` running?");
-  });
+  const response = await pace
+    .count(fetch(`api/${address}`, { method: body ? "POST" : "GET", headers, body }))
+    .catch(() => {
+      throw new Error("The server does not answer. Is `spanloop serve` running?");
+    });
   if (response.status === 401) throw new Unauthorized("The server needs its token.");
   const answer = (await response.json()) as { message?: string };
   if (!response.ok) throw new Error(answer.message);

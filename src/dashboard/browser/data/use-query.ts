@@ -1,9 +1,10 @@
 import { useEffect, useState } from "preact/hooks";
 import type { ActionName } from "../../actions.ts";
+import { POLL_MS } from "../../pace.ts";
 import type { Answer, QueryName } from "../../queries.ts";
 import { addressOf, type Parameters } from "../../snapshot-format.ts";
 import { cell } from "./cell.ts";
-import { ask, post, snapshot, Unauthorized } from "./client.ts";
+import { ask, pace, post, snapshot, Unauthorized } from "./client.ts";
 
 export interface Asked<Data> {
   /** While a newer answer is on its way, the one before it. */
@@ -13,24 +14,8 @@ export interface Asked<Data> {
   isStale: boolean;
 }
 
-const POLL_MS = 4000;
-/** A page left open rests this many times as long as its queries took, so that it hardly slows the receiver. */
-const REST_FACTOR = 10;
-const LONGEST_REST_MS = 120_000;
-
 const revision = cell<unknown>(null);
 const live = cell<{ state?: Answer<"state">; error?: Error }>({});
-let underWay = 0;
-let restUntil = 0;
-
-function paced<Data>(asked: Promise<Data>): Promise<Data> {
-  const start = Date.now();
-  underWay++;
-  return asked.finally(() => {
-    underWay--;
-    restUntil = Math.max(restUntil, Date.now() + Math.min(LONGEST_REST_MS, (Date.now() - start) * REST_FACTOR));
-  });
-}
 
 export function useQuery<Name extends QueryName>(name: Name, parameters: Parameters = {}): Asked<Answer<Name>> {
   const address = addressOf(name, parameters);
@@ -38,7 +23,7 @@ export function useQuery<Name extends QueryName>(name: Name, parameters: Paramet
   const current = revision.use();
   useEffect(() => {
     let isWanted = true;
-    paced(ask(name, parameters)).then(
+    ask(name, parameters).then(
       (data) => isWanted && setLast({ address, data }),
       (error: Error) => isWanted && setLast({ address, error }),
     );
@@ -53,7 +38,7 @@ export function useQuery<Name extends QueryName>(name: Name, parameters: Paramet
 export async function refresh({ isForced = false } = {}): Promise<void> {
   const before = live.get().state;
   try {
-    const state = await paced(ask("state"));
+    const state = await ask("state");
     if (isForced || live.get().error || (before && before.revision !== state.revision)) revision.set({});
     live.set({ state });
   } catch (error) {
@@ -62,7 +47,7 @@ export async function refresh({ isForced = false } = {}): Promise<void> {
 }
 
 function isDue(): boolean {
-  return !document.hidden && underWay === 0 && Date.now() > restUntil && !(live.get().error instanceof Unauthorized);
+  return !document.hidden && pace.isRested() && !(live.get().error instanceof Unauthorized);
 }
 
 export function useLiveState(): ReturnType<typeof live.get> {
