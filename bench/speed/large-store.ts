@@ -4,6 +4,7 @@ import { currentManifest } from "../../src/store/manifest.ts";
 import { openWorkspace } from "../../src/store/workspace.ts";
 import { bytes, duration, integer } from "../../src/text/format.ts";
 import { markdownTable } from "../learning/support/markdown.ts";
+import { command, EXEC, HEADS, INGEST_RECORD, rowOf, rowsAfter, Subject } from "./support/after-write.ts";
 import { spanloopIntake } from "./support/ingest-rate.ts";
 import { BATCH, Load } from "./support/load.ts";
 import { inTurns, ratios, spanloop, spread } from "./support/measure.ts";
@@ -11,6 +12,8 @@ import { send, startSpanloop, temporaryFolder } from "./support/receivers.ts";
 
 const SPANS = Number(process.env.SPANLOOP_BENCH_SPANS ?? 10_000_000);
 const TASK = "fix the login";
+/** A filter that keeps every span of the load, which is the most that a filter can cost. */
+const EARLIEST = "2026-01-01";
 const [SMALL_REQUESTS, FRESH_REQUESTS, LATE_TRACES] = [195, 31, 200];
 /** About as many as lie between two merges of derived files, so that most turns into the large store pay for one. */
 const TIMED_REQUESTS = 1000;
@@ -67,15 +70,16 @@ export default async function largeStore(): Promise<string> {
     smallTree: () => spanloop(small, "tree", smallTrace),
   });
   const firstQuery = spanloop(large, "query", TASK).ms;
-  const advice = inTurns(
-    {
-      route: () => spanloop(large, "route", TASK),
-      query: () => spanloop(large, "query", TASK),
-      write: () => spanloop(large, "exec", "--agent", "coder", "--", "true"),
-      queryAfterWrite: () => spanloop(large, "query", TASK),
-    },
-    3,
-  );
+  const plain = { name: "plain GROUP BY", run: () => spanloop(large, "sql", plainGroupBy) };
+  const readers = [
+    ...["stats", "check", "sequences"].map((name) => command(name)),
+    command("sequences --since", EARLIEST),
+    ...["query", "route"].map((name) => command(name, TASK)),
+  ];
+  const afterWrites = [
+    ...rowsAfter([new Subject(large)], [INGEST_RECORD, EXEC], readers, plain, 3),
+    ...[INGEST_RECORD, EXEC].map((write) => rowOf([new Subject(large)], write, plain, { turns: 3 })),
+  ];
 
   const rows = [
     ["Filling it through `serve`, spans a second", integer(filling.rate), "", ""],
@@ -100,13 +104,6 @@ export default async function largeStore(): Promise<string> {
       ratios(ms.largeTree, ms.smallTree),
     ],
     ["`query`, building its index", duration(firstQuery), "", ""],
-    [
-      "`query`, the first after a write",
-      spread(advice.queryAfterWrite, duration),
-      `with no write: ${spread(advice.query, duration)}`,
-      "",
-    ],
-    ["`route`", spread(advice.route, duration), "", ""],
   ];
-  return `### A store of ${integer(SPANS)} spans\n\n${markdownTable(["Measure", "Result", "Beside it", "Ratio"], rows)}`;
+  return `### A store of ${integer(SPANS)} spans\n\n${markdownTable(["Measure", "Result", "Beside it", "Ratio"], rows)}\n\n${markdownTable(HEADS, afterWrites)}`;
 }

@@ -3,12 +3,24 @@ import { join } from "node:path";
 import { seededRandom } from "../../src/statistics/random.ts";
 import { duration } from "../../src/text/format.ts";
 import { markdownTable } from "../learning/support/markdown.ts";
+import {
+  BARE_DUCKDB,
+  command,
+  EMPTY_NODE,
+  EXEC,
+  HEADS,
+  INGEST_RECORD,
+  rowOf,
+  rowsAfter,
+  type Subject,
+  subjects,
+} from "./support/after-write.ts";
 import { wordsFrom } from "./support/load.ts";
 import { inTurns, ratios, spanloop, spread } from "./support/measure.ts";
 import { temporaryFolder } from "./support/receivers.ts";
 
-/** A project with this many seeded run records, four to a task. Gives its folder and the text of one task. */
-function projectWith(count: number): { folder: string; task: string } {
+/** A project for each build with this many seeded run records, four to a task, and the text of one task. */
+function projectsWith(count: number): { all: Subject[]; folder: string; task: string } {
   const random = seededRandom(2);
   const words = wordsFrom(random);
   const below = (limit: number): number => Math.floor(random() * limit);
@@ -31,10 +43,11 @@ function projectWith(count: number): { folder: string; task: string } {
         : undefined,
     });
   });
-  const folder = temporaryFolder();
-  writeFileSync(join(folder, "runs.jsonl"), records.join("\n"));
-  spanloop(folder, "ingest", "runs.jsonl");
-  return { folder, task: (tasks[7] as string).slice(0, 80) };
+  const all = subjects(temporaryFolder, (subject) => {
+    writeFileSync(join(subject.folder, "runs.jsonl"), records.join("\n"));
+    subject.run("ingest", "runs.jsonl");
+  });
+  return { all, folder: (all[0] as Subject).folder, task: (tasks[7] as string).slice(0, 80) };
 }
 
 /** On a copy, so that no turn profits from what an earlier one left in the store. */
@@ -46,7 +59,7 @@ function firstAnalysis(folder: string): { ms: number } {
 }
 
 export default async function runs(): Promise<string> {
-  const [small, { folder, task }] = [projectWith(10_000), projectWith(100_000)];
+  const [small, { all, folder, task }] = [projectsWith(10_000), projectsWith(100_000)];
   const analyze = inTurns({ large: () => firstAnalysis(folder), small: () => firstAnalysis(small.folder) }, 3);
   spanloop(folder, "learn");
   const ms = inTurns({
@@ -54,6 +67,12 @@ export default async function runs(): Promise<string> {
     query: () => spanloop(folder, "query", task),
     learn: () => spanloop(folder, "learn"),
   });
+  const prompt = { name: "The prompt hook", run: (subject: Subject) => subject.prompt(task) };
+  const afterWrites = [
+    ...rowsAfter(all, [INGEST_RECORD, EXEC], [prompt], EMPTY_NODE),
+    ...rowsAfter(all, [INGEST_RECORD, EXEC], [command("query", task)], BARE_DUCKDB),
+    ...[INGEST_RECORD, EXEC].map((write) => rowOf(all, write, BARE_DUCKDB)),
+  ];
   const floor = `\`sql "select 1"\`: ${spread(ms.floor, duration)}`;
   return `### 100,000 runs\n\n${markdownTable(
     ["Measure", "Result", "Beside it", "Ratio"],
@@ -67,5 +86,5 @@ export default async function runs(): Promise<string> {
         ratios(analyze.large, analyze.small),
       ],
     ],
-  )}`;
+  )}\n\n${markdownTable(HEADS, afterWrites)}`;
 }

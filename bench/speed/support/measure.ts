@@ -2,8 +2,8 @@ import { spawnSync } from "node:child_process";
 import { quantile } from "../../../src/statistics/summaries.ts";
 import { ownCommand } from "../../../src/system/package.ts";
 
-/** With this set, Node reads the certificates at every start, which would hide our share of the time. */
-const { NODE_EXTRA_CA_CERTS: _, ...env } = process.env;
+/** Reading certificates at every start would hide our share of the time, and the others name someone's real store. */
+const { NODE_EXTRA_CA_CERTS: _, CLAUDE_PROJECT_DIR: _project, SPANLOOP_DB: _store, ...env } = process.env;
 
 export const median = (values: number[]): number => quantile(values, 0.5) ?? Number.NaN;
 
@@ -22,19 +22,25 @@ export const ratios = (tops: number[], bottoms: number[]): string =>
     times,
   );
 
-/** Runs the built command, and gives its output and the milliseconds that the whole process took. */
-export function spanloop(cwd: string, ...args: string[]): { ms: number; stdout: string } {
-  const [node = "", ...command] = ownCommand();
+export interface Timed {
+  /** What the whole process took. */
+  ms: number;
+  stdout: string;
+}
+
+export const OWN_CLI = ownCommand()[1] as string;
+
+export function node(cwd: string, args: string[], input?: string): Timed {
   const start = performance.now();
-  const { status, stdout, stderr } = spawnSync(node, [...command, ...args], {
-    cwd,
-    env,
-    encoding: "utf8",
-    maxBuffer: 1 << 28,
-  });
-  if (status !== 0 && status !== 2) throw new Error(`spanloop ${args.join(" ")}: ${stderr}`);
+  const options = { cwd, env, input, encoding: "utf8", maxBuffer: 1 << 28 } as const;
+  const { status, stdout, stderr } = spawnSync(process.execPath, args, options);
+  // The hook exits with 0 whatever happens, and tells of a fault on stderr.
+  if ((status !== 0 && status !== 2) || stderr.startsWith("spanloop hook"))
+    throw new Error(`node ${args.join(" ")}: ${stderr}`);
   return { ms: performance.now() - start, stdout };
 }
+
+export const spanloop = (cwd: string, ...args: string[]): Timed => node(cwd, [OWN_CLI, ...args]);
 
 /** Times each piece of work once to warm up, and then in turns. */
 export function inTurns<Name extends string>(
