@@ -1,13 +1,15 @@
 import { execFileSync } from "node:child_process";
-import { chmodSync, cpSync, mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { cpSync, mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import { build } from "esbuild";
+import { buildCommand } from "./build-command.mjs";
 
 const { dependencies } = JSON.parse(readFileSync("package.json", "utf8"));
 
-// Every start pays for these, and they load several times faster as part of the bundle.
-const bundled = ["@duckdb/node-api", "@exodus/bytes", "commander", "diff", "string-width", "yaml", "zod"];
+// These are native, read files of their own, or must be one copy with the user's. The rest load faster in a bundle.
+const UNBUNDLED = /^(@duckdb\/node-bindings|sql\.js|@(grpc|modelcontextprotocol|opentelemetry)\/.*)$/;
+const external = Object.keys(dependencies).filter((name) => UNBUNDLED.test(name));
 
 rmSync("dist", { recursive: true, force: true });
 
@@ -22,8 +24,7 @@ const common = {
 };
 
 const entryPoints = {
-  "command-line": "src/cli/command-line.ts",
-  "full-hook": "src/integrations/claude-code/hook/full-hook.ts",
+  "load-bundle": "src/system/load-bundle.ts",
   index: "src/index.ts",
   sdk: "src/sdk/index.ts",
   worker: "src/server/worker/main.ts",
@@ -33,32 +34,22 @@ await build({
   entryPoints,
   outdir: "dist",
   splitting: true,
-  external: Object.keys(dependencies).filter((name) => !bundled.includes(name)),
+  external,
   // The bundled CommonJS packages call require().
   banner: { js: 'import{createRequire as __require_}from"node:module";const require=__require_(import.meta.url);' },
 });
-// One small file that needs no chunk, so that the guard and the hook answer before anything else is loaded.
-const restLoadsLater = {
-  name: "rest-loads-later",
-  setup: ({ onResolve }) =>
-    onResolve({ filter: /^\.\/(command-line|full-hook)\.ts$/ }, ({ path }) => ({
-      path: path.replace(/ts$/, "js"),
-      external: true,
-    })),
-};
-await build({ ...common, entryPoints: ["src/cli/main.ts"], outfile: "dist/cli.js", plugins: [restLoadsLater] });
-chmodSync("dist/cli.js", 0o755);
+await buildCommand(common, external);
 for (const folder of ["views", "steps"]) {
   cpSync(`src/store/${folder}`, `dist/${folder}`, { recursive: true });
 }
 await import("./build-dashboard.mjs");
 
+const project = mkdtempSync(join(tmpdir(), "spanloop-build-"));
+const env = { PATH: process.env.PATH, HOME: project, SPANLOOP_DB: "store" };
+execFileSync(process.execPath, [resolve("scripts/warm-up.mjs")], { cwd: project, env, stdio: "pipe" });
 // Creating the views is most of the time that a new store takes, so the package brings a catalog that has them.
-const store = mkdtempSync(join(tmpdir(), "spanloop-build-"));
-const create = `const { store } = (await import("./dist/index.js")).openWorkspace({ cwd: ${JSON.stringify(store)}, db: "new" }); await store.create();`;
-execFileSync(process.execPath, ["--input-type=module", "-e", create], { stdio: "inherit" });
-const template = readdirSync(join(store, "new/gen")).find((name) => name.startsWith("template-"));
-cpSync(join(store, "new/gen", template), join("dist", template));
-rmSync(store, { recursive: true });
+const template = readdirSync(join(project, "store/gen")).find((name) => name.startsWith("template-"));
+cpSync(join(project, "store/gen", template), join("dist", template));
+rmSync(project, { recursive: true });
 
 if (process.argv.includes("--types")) execFileSync("node_modules/.bin/tsc", { stdio: "inherit" });

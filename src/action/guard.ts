@@ -1,5 +1,5 @@
 // Runs before every spawn, so it must load neither DuckDB nor the OpenTelemetry SDK.
-import type { SpawnProject } from "../config/spawn-settings.ts";
+import type { Project } from "../config/project.ts";
 import { type Denial, recordDenial } from "../journal/denials.ts";
 import type { Journal } from "../journal/journal.ts";
 import { messageOf } from "../model/errors.ts";
@@ -32,7 +32,7 @@ export interface GuardAnswer {
 
 /** Judges a spawn before it happens, and records a denial. */
 export function guardSpawn(
-  { project, journal }: { project: SpawnProject; journal: Journal },
+  { project, journal }: { project: Project; journal: Journal },
   { via = "guard", stated, strict = project.settings.strict, ...spawn }: SpawnRequest,
 ): GuardAnswer {
   const [parent, child] = [spawn.parent.trim(), spawn.child.trim()];
@@ -55,7 +55,7 @@ export function guardSpawn(
 }
 
 function explain(
-  { spawnPolicy }: SpawnProject,
+  { spawnPolicy }: Project,
   names: { parent: string; child: string },
   { verdict, rule, parent, child }: SpawnJudgement,
   strict: boolean,

@@ -32,7 +32,7 @@ const FINDERS: [find: (workspace: Workspace) => Promise<Findings>, applies: (tot
   [findRoutes, () => true],
   [findParallelDispatch, ({ allowed, violations, unknown }) => allowed + violations + unknown > 0],
 ];
-const CACHE_NAME = "survey.json";
+export const SURVEY_CACHE = "survey.json";
 
 const TOTALS = `
   select
@@ -53,19 +53,30 @@ const NO_TOTALS: Totals = {
   unknown: 0,
 };
 
-/** Computed once for each state of the store, so asking again is quick and loads no DuckDB. */
+/** As `currentSurvey`, which may have been made ahead of time, and says whether this call is the first to see it. */
 export async function survey(workspace: Workspace): Promise<Survey> {
-  const { store, project, journal } = workspace;
-  if (!store.exists) return surveyOf(NO_TOTALS, [], []);
-  const processes = approvedChanges(journal, "process_file");
-  const version = digestOf([rulesVersion(workspace), store.version(), project.settings.proposals, processes]);
-  const { found, isFresh } = await cached(workspace, CACHE_NAME, version, async () => {
-    const [totals = NO_TOTALS] = await store.query<Totals>(TOTALS);
+  if (!workspace.store.exists) return surveyOf(NO_TOTALS, [], []);
+  const version = versionOf(workspace);
+  const found = await currentSurvey(workspace, version);
+  const { isFresh } = await cached(workspace, "survey-seen.json", version, async () => true);
+  return isFresh ? found : { ...found, is_changed: false };
+}
+
+/** Computed once for each state of the store, so asking again is quick and loads no DuckDB. */
+export async function currentSurvey(workspace: Workspace, version = versionOf(workspace)): Promise<Survey> {
+  const { found } = await cached(workspace, SURVEY_CACHE, version, async () => {
+    const [totals = NO_TOTALS] = await workspace.store.query<Totals>(TOTALS);
     const findings: Findings[] = [];
     for (const [find, applies] of FINDERS) if (applies(totals)) findings.push(await find(workspace));
     return surveyOf(totals, findings, await adherence(workspace));
   });
-  return isFresh ? found : { ...found, is_changed: false };
+  return found;
+}
+
+function versionOf(workspace: Workspace): string {
+  const { store, project, journal } = workspace;
+  const processes = approvedChanges(journal, "process_file");
+  return digestOf([rulesVersion(workspace), store.version(), project.settings.proposals, processes]);
 }
 
 function surveyOf(totals: Totals, findings: Findings[], processes: Adherence[]): Survey {

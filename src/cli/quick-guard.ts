@@ -1,6 +1,6 @@
 import { writeSync } from "node:fs";
 import { guardSpawn } from "../action/guard.ts";
-import { recallSpawnProject } from "../config/spawn-settings.ts";
+import { loadProject } from "../config/project.ts";
 import { Journal } from "../journal/journal.ts";
 import { codeOf } from "../model/errors.ts";
 import { guardOutput } from "./render/guard.ts";
@@ -10,7 +10,7 @@ const FLAGS_WITH_VALUES = ["--parent", "--child", "--db", "--config", "--registr
 
 /**
  * Answers `guard --parent A --child B` before the rest of the command line is loaded, and gives the exit code.
- * Null leaves the words to commands/guard.ts: another command, a flag not known here, or settings that need parsing.
+ * Null leaves the words to commands/guard.ts: another command, or a flag not known here.
  */
 export function quickGuard(words: readonly string[]): number | null {
   const given = new Map<string, string>();
@@ -22,9 +22,7 @@ export function quickGuard(words: readonly string[]): number | null {
   }
   const [parent, child, db, config, registry] = FLAGS_WITH_VALUES.map((flag) => given.get(flag));
   if (!given.has("guard") || !parent?.trim() || !child?.trim()) return null;
-  const project = recallSpawnProject({ db, config, registry });
-  if (!project) return null;
-
+  const project = loadProject({ db, config, registry }, { evenWithoutStore: true });
   const request = { parent, child, strict: given.has("--strict") || undefined };
   const answer = guardSpawn({ project, journal: new Journal(project.storePath) }, request);
   const { stream, text, exitCode } = guardOutput(answer, given.has("--json"));

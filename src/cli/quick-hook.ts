@@ -1,19 +1,18 @@
 import { readSync } from "node:fs";
 import type { ProjectOptions } from "../config/locate.ts";
 import { logFault } from "../integrations/claude-code/hook/faults.ts";
-import { answerHook, loadFullHook } from "../integrations/claude-code/hook/hook.ts";
-import type { RecordingJob } from "../integrations/claude-code/hook/start-recording.ts";
+import { answerHook } from "../integrations/claude-code/hook/hook.ts";
 import { codeOf } from "../model/errors.ts";
 import { toJson } from "../model/json.ts";
 import { decodeText } from "../system/decode.ts";
 
-const FLAG_WITH_VALUE = /^--(db|config|registry|record)(?:=(.*))?$/s;
+const FLAG_WITH_VALUE = /^--(db|config|registry)(?:=(.*))?$/s;
 
-type HookFlags = Pick<ProjectOptions, "db" | "config" | "registry"> & { record?: string };
+type HookFlags = Pick<ProjectOptions, "db" | "config" | "registry">;
 
 /**
  * Runs `hook` before the rest of the command line is loaded. Whatever the words are, the exit code is 0: any other puts
- * an error before the user, and 2 would block their agent. Null leaves another command, or a call for help, to the rest.
+ * an error before the user, and 2 would block their agent. Null leaves another command, help or a recording to the rest.
  */
 export async function quickHook(words: readonly string[]): Promise<0 | null> {
   const flags: HookFlags = {};
@@ -25,27 +24,22 @@ export async function quickHook(words: readonly string[]): Promise<0 | null> {
     if (value) flags[name as keyof HookFlags] = value;
     else if (word !== "--json") others.push(word);
   }
-  if (others.find((word) => !word.startsWith("-")) !== "hook" || others.includes("--help") || others.includes("-h"))
-    return null;
+  const isForTheRest = others.some((word) => ["--help", "-h", "--record"].includes(word));
+  if (others.find((word) => !word.startsWith("-")) !== "hook" || isForTheRest) return null;
   await runHook(flags, others.toSpliced(others.indexOf("hook"), 1));
   return 0;
 }
 
-/** Answers the event on stdin, or with `record` does the work that an earlier hook left. It never throws. */
-export async function runHook({ record, ...flags }: HookFlags, strayWords: readonly string[]): Promise<void> {
-  let options: ProjectOptions = { ...flags, cwd: process.env.CLAUDE_PROJECT_DIR || undefined };
+/** Answers the event on stdin. It never throws. */
+export async function runHook(flags: HookFlags, strayWords: readonly string[]): Promise<void> {
+  const options: ProjectOptions = { ...flags, cwd: process.env.CLAUDE_PROJECT_DIR || undefined };
   try {
-    if (record !== undefined) {
-      const job = JSON.parse(record) as RecordingJob;
-      options = job.options;
-      return await (await loadFullHook()).recordJob(job);
-    }
     if (strayWords.length > 0) logFault(options, "hook", `These words mean nothing to it: ${strayWords.join(" ")}`);
     const output = await answerHook(await readStdin(), flags);
     // Unlike process.stdout, the console takes a closed pipe in silence.
     if (output) console.log(toJson(output));
   } catch (error) {
-    logFault(options, record === undefined ? "hook" : "recording", error);
+    logFault(options, "hook", error);
   }
 }
 

@@ -1,10 +1,10 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { codeOf, UserError } from "../model/errors.ts";
-import { type HumanPolicy, published } from "../model/schemas/human-policy.ts";
+import type { HumanPolicy } from "../model/schemas/human-policy.ts";
 import { readText } from "../system/files.ts";
+import { checkedFile } from "./checked-file.ts";
 import type { Places } from "./locate.ts";
-import { parseYamlFile } from "./yaml-file.ts";
 
 export const POLICY_FILE = ".claude/meta/human-policy.yaml";
 
@@ -17,7 +17,7 @@ export function projectFile({ checkout, root }: Places, name: string): string {
 export function loadPolicy(places: Places): HumanPolicy {
   const path = projectFile(places, POLICY_FILE);
   try {
-    return parseYamlFile(path, readText(path) ?? "", published);
+    return checkedFile(places, { kind: "policy", path, text: readText(path) });
   } catch (error) {
     throw codeOf(error) === "EISDIR" ? new UserError(`${path} is a folder, and the policy is a YAML file.`) : error;
   }

@@ -1,12 +1,12 @@
 import { join, resolve } from "node:path";
 import { UserError } from "../model/errors.ts";
-import { type Settings, published as settingsSchema } from "../model/schemas/spanloop.ts";
-import { type UserConfig, published as userConfigSchema } from "../model/schemas/user-config.ts";
+import type { Settings } from "../model/schemas/spanloop.ts";
+import type { UserConfig } from "../model/schemas/user-config.ts";
 import type { SpawnPolicy } from "../model/spawn-rule.ts";
 import { readText } from "../system/files.ts";
+import { checkedFile, parsedFile, type Remembering } from "./checked-file.ts";
 import { locate, type Places, type ProjectOptions } from "./locate.ts";
 import { loadSpawnPolicy } from "./spawn-policy.ts";
-import { parseYamlFile } from "./yaml-file.ts";
 
 export interface Project extends Places {
   settings: Settings;
@@ -16,13 +16,13 @@ export interface Project extends Places {
   options: ProjectOptions;
 }
 
-export function loadProject(given: ProjectOptions = {}): Project {
+export function loadProject(given: ProjectOptions = {}, remembering?: Remembering): Project {
   const options = { ...given, cwd: resolve(given.cwd ?? ".") };
   const places = locate(options);
   const text = readText(places.configPath);
   if (text === null && options.config !== undefined)
     throw new UserError(`The settings file ${places.configPath} does not exist.`);
-  const settings = text === null ? settingsSchema.parse({}) : parseYamlFile(places.configPath, text, settingsSchema);
+  const settings = checkedFile(places, { kind: "settings", path: places.configPath, text }, remembering);
   const spawnPolicy = loadSpawnPolicy(places, settings, options.registry && resolve(options.cwd, options.registry));
   return { ...places, settings, spawnPolicy, env: options.env ?? process.env, options };
 }
@@ -33,5 +33,6 @@ export function userConfigPath({ env, home }: Project): string {
 
 export function loadUserConfig(project: Project): UserConfig {
   const path = userConfigPath(project);
-  return parseYamlFile(path, readText(path) ?? "", userConfigSchema);
+  // It names programs and hosts, so it is never taken from a cache in the project.
+  return parsedFile("user", path, readText(path) ?? "");
 }

@@ -1,9 +1,10 @@
+import { DEFAULTS } from "../config/defaults.ts";
 import { loadPolicy } from "../config/human-policy.ts";
 import type { Places } from "../config/locate.ts";
 import { storeExists } from "../config/store-folder.ts";
 import { codeOf } from "../model/errors.ts";
 import { stableId } from "../model/ids.ts";
-import { type HumanPolicy, published } from "../model/schemas/human-policy.ts";
+import type { HumanPolicy } from "../model/schemas/human-policy.ts";
 import { Documents } from "./documents.ts";
 import type { Journal } from "./journal.ts";
 
@@ -18,7 +19,7 @@ const ID = "human-policy";
 /** The policy, kept for the audit trail when this is the first time that it has a say. */
 export function policyInForce({ project, journal }: { project: Places; journal: Journal }): PolicyVersion {
   const current = versionOf(loadPolicy(project));
-  const last = versionsOf(journal).get(ID) ?? versionOf(published.parse({}));
+  const last = versionsOf(journal).get(ID) ?? versionOf(DEFAULTS.policy);
   if (current.version === last.version || !storeExists(journal.storePath)) return current;
   try {
     versionsOf(journal).update(() => [{ id: ID, ...current }]);
@@ -32,7 +33,7 @@ export function policyInForce({ project, journal }: { project: Places; journal: 
 export function policyHistory(journal: Journal): (PolicyVersion & { at: string | null })[] {
   const kept = versionsOf(journal).history(ID);
   return [
-    { at: null, ...versionOf(published.parse({})) },
+    { at: null, ...versionOf(DEFAULTS.policy) },
     ...kept.map(({ at, document: { version, policy } }) => ({ at, version, policy })),
   ];
 }

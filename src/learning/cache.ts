@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { codeOf } from "../model/errors.ts";
 import { digestOf } from "../model/ids.ts";
@@ -7,21 +8,33 @@ import { readText, replaceFile } from "../system/files.ts";
 import { packageVersion } from "../system/package.ts";
 
 /** Raise it when what is cached, or how it is computed, changes within a release. */
-const CACHE_FORMAT = 8;
+const CACHE_FORMAT = 20;
 
 export function cachePath({ project }: Workspace, name: string): string {
   return join(project.storePath, "cache", name);
 }
 
+export function isKept(workspace: Workspace, name: string): boolean {
+  return existsSync(cachePath(workspace, name));
+}
+
+export function formatVersion(): string {
+  return `${CACHE_FORMAT} ${packageVersion()}`;
+}
+
 /** Changes with the code and the settings that learning depends on, but not with the runs. */
 export function rulesVersion({ project }: Workspace): string {
-  return digestOf([CACHE_FORMAT, packageVersion(), project.settings.learning]);
+  return digestOf([formatVersion(), project.settings.learning]);
+}
+
+export function keepInCache(workspace: Workspace, name: string, content: string | Uint8Array): void {
+  ifWritable(() => replaceFile(cachePath(workspace, name), content));
 }
 
 /** A store that is read-only or full still answers; it only does the work again next time. */
-export function keepInCache(workspace: Workspace, name: string, content: string | Uint8Array): void {
+export function ifWritable(change: () => void): void {
   try {
-    replaceFile(cachePath(workspace, name), content);
+    change();
   } catch (error) {
     if (!["EACCES", "EPERM", "EROFS", "ENOSPC", "EDQUOT"].includes(codeOf(error) ?? "")) throw error;
   }

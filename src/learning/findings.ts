@@ -42,7 +42,7 @@ export interface Findings {
   lessons: MeasuredLesson[];
 }
 
-const CACHE_NAME = "findings.json";
+export const FINDINGS_CACHE = "findings.json";
 const MOST_CLUSTERS = 200;
 const MOST_FAILURE_LESSONS = 20;
 const MOST_TREND_POINTS = 20;
@@ -52,7 +52,7 @@ const FEWEST_PER_POINT = 3;
 export async function findings(workspace: Workspace): Promise<Findings> {
   if (!workspace.store.exists) return findingsIn([], workspace);
   const version = `${rulesVersion(workspace)} ${workspace.store.version()}`;
-  const { found } = await cached(workspace, CACHE_NAME, version, async () =>
+  const { found } = await cached(workspace, FINDINGS_CACHE, version, async () =>
     findingsIn(await runsAndCalls(workspace), workspace),
   );
   return found;

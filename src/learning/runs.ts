@@ -1,5 +1,6 @@
 import type { Run } from "../model/run.ts";
 import { groupBy } from "../statistics/summaries.ts";
+import type { Changes } from "../store/changes.ts";
 import type { SqlParameters, Store } from "../store/store.ts";
 import type { Workspace } from "../store/workspace.ts";
 import { sqlText } from "../text/escape.ts";
@@ -13,10 +14,13 @@ export type RunOrCall = Run & {
 };
 
 /** Changes whenever anything about a run does. It has 53 bits, which a JSON number holds exactly. */
-export const FINGERPRINT = "(hash(run) >> 11)::double";
+const FINGERPRINT = "(hash(run) >> 11)::double";
 
 /** Learning holds its runs in memory, so of a larger store it takes the latest. */
 export const MOST_LEARNED_FROM = 250_000;
+
+const ALL_WORK = "internal.runs_and_calls";
+const MOST_CONSTANTS = 200;
 
 export interface LearnedFrom {
   /** The table of the runs and nested agent calls. */
@@ -26,7 +30,7 @@ export interface LearnedFrom {
 }
 
 export async function learnedFrom(store: Store, most = MOST_LEARNED_FROM): Promise<LearnedFrom> {
-  if (store.workCount() <= most) return { table: "internal.runs_and_calls", isRecent: "true" };
+  if (store.workCount() <= most) return { table: ALL_WORK, isRecent: "true" };
   // With the time as a constant, DuckDB reads no older call. Those that echo a session may not count as runs.
   const [oldest] = await store.query<{ start_time: string }>(
     `select start_time from internal.cold_agents anti join internal.dead on version = dead.id
@@ -48,8 +52,27 @@ export async function runsAndCalls(
   condition = "true",
   parameters: SqlParameters = {},
 ): Promise<(RunOrCall & { fingerprint: number })[]> {
-  if (!store.exists) return [];
-  const { table } = await learnedFrom(store);
+  return store.exists ? runsIn(store, (await learnedFrom(store)).table, condition, parameters) : [];
+}
+
+/** The runs and nested agent calls that these changes can have touched, as they are now. */
+export async function changedRuns({ store }: Workspace, { trace_ids, record_ids }: Changes): Promise<RunOrCall[]> {
+  const runs = new Map<string, RunOrCall>();
+  // One query each, with constants: DuckDB can then skip the files that hold none of them.
+  for (const [column, ids] of Object.entries({ trace_id: trace_ids, id: record_ids })) {
+    if (ids.length === 0) continue;
+    const picked = ids.length <= MOST_CONSTANTS ? ids.map(sqlText).join(", ") : "select unnest($ids)";
+    for (const run of await runsIn(store, ALL_WORK, `${column} in (${picked})`, { ids })) runs.set(run.run_key, run);
+  }
+  return [...runs.values()];
+}
+
+async function runsIn(
+  store: Store,
+  table: string,
+  condition: string,
+  parameters: SqlParameters,
+): Promise<(RunOrCall & { fingerprint: number })[]> {
   // One JSON value a row crosses from DuckDB several times faster than thirty columns do.
   const rows = await store.query<{ run: RunOrCall & { fingerprint: number } }>(
     `select to_json(picked) as run

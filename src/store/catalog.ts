@@ -14,7 +14,7 @@ import type { Manifest } from "./manifest.ts";
 import { parquetFile } from "./parquet/file.ts";
 import { sqlVersion, viewStatements } from "./sql-files.ts";
 
-export type Contents = Pick<Manifest, "watermark" | "files" | "fingerprint" | "rules">;
+export type Contents = Pick<Manifest, "watermark" | "files" | "fingerprint" | "deletion" | "rules">;
 
 const NOWHERE = new Layout("/nonexistent");
 
@@ -37,12 +37,13 @@ export async function publish(
   previous: Manifest | null,
   contents: Contents,
 ): Promise<Manifest> {
-  const { watermark, files, fingerprint, rules } = contents;
+  const { watermark, files, fingerprint, deletion, rules } = contents;
   const manifest: Manifest = {
     generation: previous ? previous.generation + 1 : firstGeneration(watermark),
     watermark,
     files,
     fingerprint,
+    deletion,
     rules,
     views: viewsVersion(),
     root: layout.root,

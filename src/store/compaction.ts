@@ -82,7 +82,8 @@ async function compactedContents(writer: Writer, manifest: Manifest | null, rule
   );
   for (const batch of evenBatches(hot.filter((file) => !stale.includes(file))))
     files = await foldAndMerge(writer, files, batch, watermark);
-  return { watermark, files, fingerprint: wasRecovered ? uniqueId() : fingerprintOf(manifest, hot), rules };
+  if (wasRecovered) return { watermark, files, fingerprint: uniqueId(), deletion: uniqueId(), rules };
+  return { watermark, files, fingerprint: fingerprintOf(manifest, hot), deletion: manifest?.deletion, rules };
 }
 
 /** As few as FOLD_BYTES allows, and of one size: a small remainder would make files that must be merged later. */

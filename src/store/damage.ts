@@ -83,6 +83,7 @@ export async function setDamageAside(store: Store): Promise<Damage[]> {
             ...manifest,
             files,
             fingerprint: uniqueId(),
+            deletion: uniqueId(),
             rules: rulesOf(writer.project()),
           });
         }

@@ -29,6 +29,8 @@ export interface Manifest {
   files: ColdFile[];
   /** Stands for the writes that `files` hold, so that compacting them does not look like a change. */
   fingerprint: string;
+  /** A new id each time that facts are deleted or lost. */
+  deletion?: string;
   /** The version of the rules that the labels and derived files follow. */
   rules: string;
   /** The version of the views in its catalog, and the folder that their paths name. */

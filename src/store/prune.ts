@@ -60,7 +60,7 @@ export async function prune(
           return withoutOld(session, layout, manifest.files, isOld.run);
         }),
       );
-      await publish(database, layout, manifest, { ...manifest, files, fingerprint: uniqueId() });
+      await publish(database, layout, manifest, { ...manifest, files, fingerprint: uniqueId(), deletion: uniqueId() });
     }),
   );
   // Caches quote the text of runs. Without the bookmarks, the watcher would bring the pruned files back.

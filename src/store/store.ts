@@ -160,6 +160,12 @@ export class Store {
     if (this.exists) await this.write((_, upkeep) => upkeep.compactNow());
   }
 
+  /** Makes any repair that is due, and compacts what waits. A store that cannot be written stays as it is. */
+  async settle(): Promise<void> {
+    if (backlogOf(this.layout, await this.readableManifest()).length > 0)
+      await this.write((_, upkeep) => upkeep.compactIfFree()).catch(() => {});
+  }
+
   /** About how many runs and agent calls are stored: those that are compacted. It does not load DuckDB. */
   workCount(): number {
     const files = currentManifest(this.layout)?.files ?? [];

@@ -45,3 +45,15 @@ export function openWorkspace(options: WorkspaceOptions = {}): Workspace {
     close: () => store.close(),
   };
 }
+
+export async function withWorkspace<Result>(
+  options: WorkspaceOptions,
+  use: (workspace: Workspace) => Result | Promise<Result>,
+): Promise<Result> {
+  const workspace = openWorkspace(options);
+  try {
+    return await use(workspace);
+  } finally {
+    await workspace.close();
+  }
+}

@@ -6,9 +6,8 @@ import { backtestGuard } from "../../src/action/backtest.ts";
 import { guardSpawn } from "../../src/action/guard.ts";
 import { check } from "../../src/analysis/check/check.ts";
 import { loadProject } from "../../src/config/project.ts";
-import { recallSpawnProject } from "../../src/config/spawn-settings.ts";
 import { denialOf, denialsOf } from "../../src/journal/denials.ts";
-import { CLI, spanloop } from "../support/cli.ts";
+import { bundlesLoadedBy, CLI, spanloop } from "../support/cli.ts";
 import { agent, workspaceWith } from "../support/facts.ts";
 import { scratch, scratchWorkspace, writeFiles } from "../support/scratch.ts";
 
@@ -145,7 +144,9 @@ describe("the command", () => {
       stderr: expect.stringContaining("go through a tactical agent"),
     });
     expect(await spanloop(cwd, forbidden)).toEqual(first);
-    expect(recallSpawnProject({ cwd })?.spawnPolicy).toEqual(loadProject({ cwd }).spawnPolicy);
+    expect(loadProject({ cwd }).spawnPolicy).toEqual(
+      loadProject({ cwd: scratch({ "spanloop.yaml": TIERS }) }).spawnPolicy,
+    );
     expect(await spanloop(cwd, forbidden)).toEqual(first);
 
     writeFiles(cwd, { "spanloop.yaml": TIERS.replace("strategic", "tactical") });
@@ -158,12 +159,12 @@ describe("the command", () => {
     const cwd = scratch({ "spanloop.yaml": TIERS });
     expect((await spanloop(cwd, ["guard", "--parent", "cto", "--child", "lead"])).code).toBe(0);
     expect(existsSync(join(cwd, ".spanloop"))).toBe(false);
-    expect(recallSpawnProject({ cwd })?.settings.agents).toHaveProperty("cto");
+    expect(await bundlesLoadedBy(cwd, forbidden)).toEqual([]);
   });
 
   test("with no settings it uses the defaults and creates nothing", async () => {
     const cwd = scratch();
-    expect(loadProject({ cwd }).settings).toMatchObject(recallSpawnProject({ cwd })?.settings ?? {});
+    expect(await bundlesLoadedBy(cwd, forbidden)).toEqual([]);
     const { code, stdout } = await spanloop(cwd, [...forbidden, "--json"]);
     expect([code, JSON.parse(stdout).verdict, existsSync(join(cwd, ".spanloop"))]).toEqual([0, "unknown", false]);
   });

@@ -1,4 +1,4 @@
-import { existsSync, readdirSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
@@ -6,10 +6,13 @@ import { parseEvent } from "../../src/integrations/claude-code/hook/event.ts";
 import { answerHook } from "../../src/integrations/claude-code/hook/hook.ts";
 import { forgetOldSessions, SessionMemory } from "../../src/integrations/claude-code/hook/session-memory.ts";
 import { addLessons } from "../../src/learning/lessons/add.ts";
+import { query } from "../../src/learning/query/query.ts";
 import { drawsOf } from "../../src/learning/trials/draws.ts";
 import { UserError } from "../../src/model/errors.ts";
 import { DAY_MS } from "../../src/model/time.ts";
+import { bundlesLoadedBy, CLI, spanloop } from "../support/cli.ts";
 import { scratch, scratchWorkspace } from "../support/scratch.ts";
+import { recordingDone } from "./claude.ts";
 
 const MIGRATIONS = "Run database migrations against a copy first.";
 const STYLES = "Rebuild the stylesheet after changing theme colours.";
@@ -130,4 +133,16 @@ test("any JSON gives an event or a plain error", () => {
     },
   );
   fc.assert(property, { seed: 5, numRuns: 500 });
+});
+
+test("after a write the prompt hook loads neither DuckDB nor a parser, and has the index renewed behind it", async () => {
+  const { cwd, workspace } = project({ "spanloop.yaml": TIERS });
+  await spanloop(cwd, ["ingest", "-"], { input: '{"id": "r1", "task": "Fix the login", "outcome": "success"}' });
+  const prompt = JSON.stringify({ hook_event_name: "UserPromptSubmit", session_id: "s1", cwd, prompt: "login" });
+  await spanloop(cwd, ["hook"], { input: prompt });
+  await spanloop(cwd, ["exec", "--agent", "coder", "--", "true"]);
+  expect(await bundlesLoadedBy(cwd, ["hook"], prompt)).toEqual(["full-hook"]);
+  expect(readFileSync(join(CLI, "../full-hook.cjs"), "utf8")).not.toMatch(/ZodError|YAMLParseError/);
+  await recordingDone(cwd);
+  expect((await query(workspace, "login", { updateElsewhere: async () => expect.fail() })).total_runs).toBe(2);
 });

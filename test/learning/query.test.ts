@@ -199,7 +199,7 @@ test("a lesson that only a query measured can be retired once a run was given it
 test("the index takes in a few runs without a rebuild, needs no SQL while current, and mends itself", async () => {
   const workspace = await workspaceWith(times(40, (n) => run(`r${n}`, { task: `Tune shard ${"x".repeat(n + 2)}` })));
   const cache = join(workspace.store.path, "cache");
-  const base = join(cache, "runs-base.index");
+  const base = join(cache, "runs-0.index");
   await query(workspace, "shard");
   const { ino } = statSync(base);
   // The earlier attempt makes r0 attempt 2, so a run in the base changes too.

@@ -25,3 +25,16 @@ export async function spanloopJson(cwd: string, args: string[], options?: Option
   expect(code, stderr).toBe(0);
   return JSON.parse(stdout);
 }
+
+const LIST_BUNDLES = `import fs from "node:fs"; import { syncBuiltinESMExports } from "node:module";
+  const { readFileSync } = fs;
+  fs.readFileSync = (path, ...rest) => (console.error("read " + path), readFileSync(path, ...rest));
+  syncBuiltinESMExports();`;
+
+/** Runs it, and gives the names of the bundles that it loaded. */
+export async function bundlesLoadedBy(cwd: string, args: string[], input?: string) {
+  const spy = `data:text/javascript,${encodeURIComponent(LIST_BUNDLES)}`;
+  const { stderr } = await runProgram([process.execPath, "--import", spy, CLI, ...args], { cwd, input });
+  expect(stderr).toMatch(/^read /m);
+  return [...stderr.matchAll(/^read .*\/([\w-]+)\.cjs$/gm)].map(([, name]) => name);
+}

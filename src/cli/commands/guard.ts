@@ -1,10 +1,7 @@
 import { guardSpawn } from "../../action/guard.ts";
 import type { Filter } from "../../analysis/filter.ts";
-import { locate } from "../../config/locate.ts";
-import { rememberSpawnSettings } from "../../config/spawn-settings.ts";
 import { Journal } from "../../journal/journal.ts";
 import { UserError } from "../../model/errors.ts";
-import { readText } from "../../system/files.ts";
 import type { CommandDefinition } from "../command.ts";
 import { withFilterFlags } from "../flags.ts";
 import { guardOutput } from "../render/guard.ts";
@@ -39,9 +36,7 @@ export default {
     }
     if (!parent?.trim() || !child?.trim())
       throw new UserError("Name both agents with --parent and --child, or give --backtest.");
-    const settingsText = readText(locate(context.globals).configPath);
     const project = await context.project();
-    rememberSpawnSettings(project, settingsText);
     const request = { parent, child, strict: options.strict };
     const answer = guardSpawn({ project, journal: new Journal(project.storePath) }, request);
     const { stream, text, exitCode } = guardOutput(answer, context.globals.json);

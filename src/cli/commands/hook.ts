@@ -1,4 +1,5 @@
 import { Option } from "commander";
+import { recordJob } from "../../integrations/claude-code/hook/record-after-event.ts";
 import type { CommandDefinition } from "../command.ts";
 import { runHook } from "../quick-hook.ts";
 
@@ -13,5 +14,5 @@ export default {
     "spanloop install claude-code     makes Claude Code call it",
     `echo '{"hook_event_name":"UserPromptSubmit","session_id":"try","prompt":"fix the tests"}' | spanloop hook`,
   ],
-  run: ({ args, options }, context) => runHook({ ...context.globals, ...options }, args),
+  run: ({ args, options: { record } }, context) => (record ? recordJob(record) : runHook(context.globals, args)),
 } satisfies CommandDefinition<{ record?: string }>;

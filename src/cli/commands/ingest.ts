@@ -1,3 +1,4 @@
+import { catchUp } from "../../action/catch-up.ts";
 import { ingest } from "../../intake/ingest.ts";
 import { importLoopDb } from "../../intake/new-files.ts";
 import { patternsOf } from "../../learning/patterns/rules.ts";
@@ -27,5 +28,6 @@ export default {
     const patterns = result.run ? patternsOf(result.run, workspace.project.settings.learning.patterns) : [];
     context.print({ ...result, patterns }, ingestSummary);
     if (result.refused > 0) context.exitCode = 1;
+    await catchUp(workspace);
   },
 } satisfies CommandDefinition<{ tags?: string[]; onlyNew?: boolean }>;

@@ -1,3 +1,4 @@
+import { catchUp } from "../../action/catch-up.ts";
 import { NOTE_KINDS, type RunNote } from "../../journal/run-notes.ts";
 import { listRuns, type RunFilter, setOutcome } from "../../learning/list-runs.ts";
 import { noteRun } from "../../learning/note-run.ts";
@@ -47,5 +48,6 @@ export default {
     if (id === undefined || options.outcome === undefined)
       throw new UserError("Name the run and its outcome: spanloop runs set <id> --outcome success.");
     context.print(await setOutcome(workspace, id, options.outcome), (run) => runsTable([run]));
+    await catchUp(workspace);
   },
 } satisfies CommandDefinition<RunFilter & Pick<RunNote, "kind">>;

@@ -1,5 +1,5 @@
+import { catchUp } from "../../action/catch-up.ts";
 import { ingest } from "../../intake/ingest.ts";
-import { openRunIndex } from "../../learning/retrieval/run-index.ts";
 import { runsBySession } from "../../learning/retrospection/load.ts";
 import { retrospect, retrospectAll } from "../../learning/retrospection/retrospect.ts";
 import { retrospectionsOf } from "../../learning/retrospection/store.ts";
@@ -22,6 +22,7 @@ export async function recordTranscripts(workspace: Workspace, paths: string[]): 
       for (const { trace_id } of spans) traces.add(trace_id);
     },
   });
+  await catchUp(workspace);
   // An earlier process may have been killed between storing a session and looking back on it.
   const seen = new Set(
     retrospectionsOf(workspace.journal)
@@ -35,9 +36,5 @@ export async function recordTranscripts(workspace: Workspace, paths: string[]): 
   // One batch is much quicker than most of the sessions one by one.
   if (sessions.length > all.size / 2) await retrospectAll(workspace, { askModel: false });
   else for (const target of sessions) await retrospect(workspace, { target, askModel: false });
-
-  // Closing may compact, which outdates the index. With a current index, the next prompt's hook needs no DuckDB.
-  await workspace.store.close();
-  (await openRunIndex(workspace)).close();
   return { sessions, refusals };
 }

@@ -5,6 +5,7 @@ import type { FailureCluster } from "../failures/clusters.ts";
 import { asInsight, type Insight } from "../lessons/list.ts";
 import type { MeasuredLesson } from "../lessons/measured.ts";
 import { type ListedRun, listed } from "../list-runs.ts";
+import type { UpdateElsewhere } from "../retrieval/run-index.ts";
 import { type SimilarRun, similarRuns } from "../retrieval/similar-runs.ts";
 import type { Signal } from "../signals/signals.ts";
 import { drawLessons } from "../trials/draws.ts";
@@ -19,6 +20,8 @@ export interface QueryOptions {
   choose?(fitting: Lesson[]): Lesson[];
   /** The id of the run or session that will get the answer. With it, a trial withholds some lessons at random. */
   run?: string;
+  /** With it, an index that is behind the store answers as it is, and this function is to have it brought up to date. */
+  updateElsewhere?: UpdateElsewhere;
 }
 
 export type RelevantRun = ListedRun & { relevance: number };
@@ -57,7 +60,7 @@ export async function query(workspace: Workspace, task: string, options: QueryOp
   const paused = pauseReason(workspace);
   if (paused !== null) return { ...emptyAnswer(task), paused };
   const max = options.max !== undefined && options.max > 0 ? options.max : DEFAULT_MAX;
-  const matches = await similarRuns(workspace, task, Math.max(max, MOST_STUDIED));
+  const matches = await similarRuns(workspace, task, Math.max(max, MOST_STUDIED), options.updateElsewhere);
   const { patterns, failures, signals, successLessons, lessons } = study(matches, workspace.project.settings.learning);
 
   const { fitting, barred } = fittingLessons(workspace, matches, lessons);

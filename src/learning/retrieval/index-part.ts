@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { RUN_OUTCOMES } from "../../model/run.ts";
 import type { PatternThresholds } from "../../model/settings/learning.ts";
+import type { Mark } from "../../store/changes.ts";
 import { patternBits } from "../patterns/bits.ts";
 import { type RunOrCall, timeOf } from "../runs.ts";
 import { type ArrayFile, encodeArrays } from "./array-file.ts";
@@ -19,26 +20,31 @@ type Content = {
   patterns: Uint16Array;
   hasSteps: Uint8Array;
   times: Float64Array;
-  fingerprints: Float64Array;
+  /** Hashes of its key and of its trace's id. */
+  keys: Float64Array;
+  traces: Float64Array;
   /** A JSON value for each run, and after those the task of each text. */
   records: Uint8Array;
   recordStarts: Float64Array;
 };
 
-export interface PartMeta {
+interface PartMeta {
+  format: string;
   rules: string;
-  /** The state of the store that it was built from. */
+  /** The state of the store that it was built from: its version, its mark, and about how many runs it held. */
   version: string;
-  /** In the recent part: the id of the base that it completes, and the places there that are out of date. */
-  base?: { id: string; dropped: number[] };
+  mark: Mark;
+  stored: number;
+  /** The id of the part that it follows. */
+  after?: string;
+  /** For each earlier part, the places there that it outdates. */
+  dropped: number[][];
 }
 
 type Meta = PartMeta & { id: string; runs: number; texts: number; fields: string[] };
 export type IndexPart = ArrayFile<Meta, Content>;
 
-type Fingerprinted = RunOrCall & { fingerprint: number };
-
-export function encodePart(meta: PartMeta, runs: readonly Fingerprinted[], thresholds: PatternThresholds): Buffer {
+export function encodePart(meta: PartMeta, runs: readonly RunOrCall[], thresholds: PatternThresholds): Buffer {
   const numbers = new Map<string, number>();
   const tasks: (string | null)[] = [];
   const postings = new Map<string, number[]>();
@@ -66,7 +72,8 @@ export function encodePart(meta: PartMeta, runs: readonly Fingerprinted[], thres
     patterns: Uint16Array.from(runs, (run) => (run.is_nested ? 0 : patternBits(run, thresholds))),
     hasSteps: Uint8Array.from(runs, ({ tools_used }) => Number(tools_used.length > 0)),
     times: Float64Array.from(runs, (run) => Date.parse(timeOf(run) ?? "") || 0),
-    fingerprints: Float64Array.from(runs, ({ fingerprint }) => fingerprint),
+    keys: Float64Array.from(runs, ({ run_key }) => hashOf(run_key)),
+    traces: Float64Array.from(runs, ({ trace_id }) => (trace_id === null ? -1 : hashOf(trace_id))),
     records: Buffer.concat(records),
     recordStarts: Float64Array.from(startsOf(records.map(({ length }) => length))),
   };

@@ -1,75 +1,100 @@
-// The index has two parts in <store>/cache: a large base that is seldom built, and a small recent part with the runs
-// that have been added or changed since. While it is current, reading it needs no DuckDB.
+// The index is a chain of parts in <store>/cache. The first holds all runs as of some moment, and each later one what
+// has changed since the one before. Each is several times as large as the next, so an update mostly writes only the
+// smallest. Any start of the chain is a whole index of an earlier moment, and reading it needs no DuckDB.
+import { rmSync } from "node:fs";
+import { type Changes, changesSince, markOf } from "../../store/changes.ts";
 import type { Workspace } from "../../store/workspace.ts";
-import { cachePath, keepInCache, rulesVersion } from "../cache.ts";
-import { FINGERPRINT, learnedFrom, runsAndCalls } from "../runs.ts";
+import { cachePath, formatVersion, ifWritable, keepInCache, rulesVersion } from "../cache.ts";
+import { changedRuns, type RunOrCall, runsAndCalls } from "../runs.ts";
 import { ArrayFile } from "./array-file.ts";
-import { encodePart, type IndexPart, type PartMeta } from "./index-part.ts";
+import { encodePart, hashOf, type IndexPart } from "./index-part.ts";
 
-const BASE = "runs-base.index";
-const RECENT = "runs-recent.index";
-const MOST_RECENT_RUNS = 2000;
+const GROWTH = 4;
+/** A part with fewer runs is written again with every update. */
+const FEWEST_RUNS = 32;
+/** Indexing more runs than this takes too long for a caller that would rather not wait. */
+const QUICKLY_INDEXED = 1000;
 
-export interface RunIndex {
-  /** Each with the places of the runs in it that count no more. */
-  parts: { part: IndexPart; dropped: number[] }[];
-  close(): void;
-}
+const nameOf = (place: number): string => `runs-${place}.index`;
 
-/** The index of all runs and nested calls, brought up to date first. */
-export async function openRunIndex(workspace: Workspace): Promise<RunIndex> {
-  if (!workspace.store.exists) return indexOf(null, null);
-  // Read before the runs are, so that a write in between makes the index stale and never wrong.
-  const meta = { rules: rulesVersion(workspace), version: workspace.store.version() };
-  const base: IndexPart | null = ArrayFile.open(cachePath(workspace, BASE));
-  if (base?.meta.rules === meta.rules) {
-    if (base.meta.version === meta.version) return indexOf(base, null);
-    const recent = await recentPart(workspace, meta, base).catch((error: unknown) => {
-      base.close();
-      throw error;
-    });
-    if (recent) return indexOf(base, recent);
+export class RunIndex {
+  constructor(readonly parts: IndexPart[]) {}
+
+  /** The places of the runs in a part that count no more. */
+  droppedFrom(place: number): Set<number> {
+    return new Set(this.parts.flatMap(({ meta }) => meta.dropped[place] ?? []));
   }
-  base?.close();
-  return indexOf(await built(workspace, BASE, meta), null);
+
+  close(): void {
+    for (const part of this.parts) part.close();
+  }
 }
 
-/** Null when so much has changed that the base should be built again. */
-async function recentPart(workspace: Workspace, meta: PartMeta, base: IndexPart): Promise<IndexPart | null> {
-  const kept: IndexPart | null = ArrayFile.open(cachePath(workspace, RECENT));
-  const { rules, version, base: keptBase } = kept?.meta ?? {};
-  if (rules === meta.rules && version === meta.version && keptBase?.id === base.meta.id) return kept;
-  kept?.close();
-  const { table } = await learnedFrom(workspace.store);
-  const [row] = await workspace.store.query<{ fingerprints: number[] | null }>(
-    `select list(${FINGERPRINT}) as fingerprints from ${table} as run`,
-  );
-  const added = new Set(row?.fingerprints);
-  const dropped: number[] = [];
-  base.read("fingerprints").forEach((fingerprint, place) => {
-    if (!added.delete(fingerprint)) dropped.push(place);
-  });
-  if (added.size + dropped.length > Math.min(MOST_RECENT_RUNS, base.meta.runs / 4)) return null;
-  return built(workspace, RECENT, { ...meta, base: { id: base.meta.id, dropped } }, [...added]);
+/** Is told the store's version when the index is behind it. */
+export type UpdateElsewhere = (version: string) => Promise<void>;
+
+/** The index of all runs and nested calls, brought up to date first unless that is to be done elsewhere. */
+export async function openRunIndex(workspace: Workspace, updateElsewhere?: UpdateElsewhere): Promise<RunIndex> {
+  const { store } = workspace;
+  const index = new RunIndex(store.exists ? storedParts(workspace) : []);
+  try {
+    if (!store.exists) return index;
+    const [last, version] = [index.parts.at(-1)?.meta, store.version()];
+    if (last?.rules === rulesVersion(workspace) && last.version === version) return index;
+    if (updateElsewhere && (last || store.workCount() > QUICKLY_INDEXED)) await updateElsewhere(version);
+    else await update(workspace, index);
+    return index;
+  } catch (error) {
+    index.close();
+    throw error;
+  }
 }
 
-async function built(workspace: Workspace, name: string, meta: PartMeta, only?: number[]): Promise<IndexPart> {
-  const condition = only ? `${FINGERPRINT} in (select unnest($only::double[]))` : "true";
-  const runs = only?.length === 0 ? [] : await runsAndCalls(workspace, condition, only && { only: only.map(String) });
-  const bytes = encodePart(meta, runs, workspace.project.settings.learning.patterns);
-  keepInCache(workspace, name, bytes);
-  return ArrayFile.inMemory(bytes);
+function storedParts(workspace: Workspace): IndexPart[] {
+  const parts: IndexPart[] = [];
+  for (;;) {
+    const part: IndexPart | null = ArrayFile.open(cachePath(workspace, nameOf(parts.length)));
+    if (part?.meta.format !== formatVersion() || part.meta.after !== parts.at(-1)?.meta.id) {
+      part?.close();
+      return parts;
+    }
+    parts.push(part);
+  }
 }
 
-function indexOf(base: IndexPart | null, recent: IndexPart | null): RunIndex {
-  const parts = [
-    ...(base ? [{ part: base, dropped: recent?.meta.base?.dropped ?? [] }] : []),
-    ...(recent ? [{ part: recent, dropped: [] }] : []),
-  ];
-  return {
-    parts,
-    close() {
-      for (const { part } of parts) part.close();
-    },
-  };
+async function update(workspace: Workspace, { parts }: RunIndex): Promise<void> {
+  const { store, project } = workspace;
+  await store.settle();
+  // Read before the runs are, so that a write in between makes the index stale and never wrong.
+  const state = { format: formatVersion(), rules: rulesVersion(workspace), version: store.version() };
+  const [mark, stored, partsBefore] = [markOf(store), store.workCount(), parts.length];
+  let toIndex = Math.max(0, stored - (parts.at(-1)?.meta.stored ?? 0));
+  for (const { meta } of parts.toReversed()) {
+    const isSound = meta.rules === state.rules && meta.mark.history === mark.history;
+    if (isSound && meta.runs >= FEWEST_RUNS + GROWTH * toIndex) break;
+    toIndex += meta.runs;
+    parts.pop()?.close();
+  }
+
+  const last = parts.at(-1)?.meta;
+  const changes = last && (await changesSince(store, last.mark));
+  const runs = await (changes ? changedRuns(workspace, changes) : runsAndCalls(workspace));
+  const dropped = changes ? parts.map((part) => outdatedIn(part, changes, runs)) : [];
+  const meta = { ...state, mark, stored, after: last?.id, dropped };
+  const bytes = encodePart(meta, runs, project.settings.learning.patterns);
+  keepInCache(workspace, nameOf(parts.length), bytes);
+  parts.push(ArrayFile.inMemory(bytes));
+  for (let place = parts.length; place < partsBefore; place++)
+    ifWritable(() => rmSync(cachePath(workspace, nameOf(place)), { force: true }));
+}
+
+function outdatedIn(part: IndexPart, { trace_ids }: Changes, fresh: readonly RunOrCall[]): number[] {
+  const [changedTraces, freshKeys] = [trace_ids, fresh.map(({ run_key }) => run_key)].map(
+    (ids) => new Set(ids.map(hashOf)),
+  ) as [Set<number>, Set<number>];
+  const [traces, keys] = [part.read("traces"), part.read("keys")];
+  const places: number[] = [];
+  for (let place = 0; place < keys.length; place++)
+    if (changedTraces.has(traces[place] as number) || freshKeys.has(keys[place] as number)) places.push(place);
+  return places;
 }

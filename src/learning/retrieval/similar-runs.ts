@@ -6,7 +6,7 @@ import type { RunOrCall } from "../runs.ts";
 import { inverseFrequency } from "../text/similarity.ts";
 import { PartReader } from "./part-reader.ts";
 import { Query } from "./relevance.ts";
-import { openRunIndex, type RunIndex } from "./run-index.ts";
+import { openRunIndex, type RunIndex, type UpdateElsewhere } from "./run-index.ts";
 
 export interface SimilarRun {
   run: RunOrCall;
@@ -48,8 +48,13 @@ const OUTCOME_WEIGHTS: Record<RunOutcome, number> = {
 };
 
 /** The runs and nested agent calls whose task, tags or files fit a task. */
-export async function similarRuns(workspace: Workspace, task: string, limit: number): Promise<Matches> {
-  const index = await openRunIndex(workspace);
+export async function similarRuns(
+  workspace: Workspace,
+  task: string,
+  limit: number,
+  updateElsewhere?: UpdateElsewhere,
+): Promise<Matches> {
+  const index = await openRunIndex(workspace, updateElsewhere);
   try {
     return search(index, task, limit, workspace);
   } finally {
@@ -58,12 +63,13 @@ export async function similarRuns(workspace: Workspace, task: string, limit: num
 }
 
 function search(index: RunIndex, task: string, limit: number, { project, clock }: Workspace): Matches {
-  const readers = index.parts.map(({ part }) => new PartReader(part));
-  const textCount = sum(index.parts.map(({ part }) => part.meta.texts));
+  const readers = index.parts.map((part) => new PartReader(part));
+  const textCount = sum(index.parts.map((part) => part.meta.texts));
   const query = new Query(task, (term) =>
     inverseFrequency(sum(readers.map((reader) => reader.textsWith(term))), textCount),
   );
-  const hits = readers.map((reader, number) => hitsIn(reader, query, index.parts[number]?.dropped ?? []));
+  const dropped = index.parts.map((_, place) => index.droppedFrom(place));
+  const hits = readers.map((reader, place) => hitsIn(reader, query, dropped[place] as Set<number>));
   let best = 0;
   for (const { relevances } of hits)
     for (const value of relevances) if (value > best && value < SAME_TASK) best = value;
@@ -107,7 +113,7 @@ function search(index: RunIndex, task: string, limit: number, { project, clock }
     .sort((a, b) => b.rank - a.rank || (a.run.run_key < b.run.run_key ? -1 : 1));
   return {
     query,
-    searched: sum(index.parts.map(({ part, dropped }) => part.meta.runs - dropped.length)),
+    searched: sum(index.parts.map(({ meta }, place) => meta.runs - (dropped[place]?.size ?? 0))),
     tallies: [...counts].map(([cell, runs]) => ({
       outcome: RUN_OUTCOMES[cell >> 16] as RunOutcome,
       patterns: cell & 0xffff,
@@ -125,8 +131,8 @@ interface Hits {
   relevances: number[];
 }
 
-function hitsIn(reader: PartReader, query: Query, dropped: number[]): Hits {
-  const [byText, texts, isDropped] = [reader.score(query), reader.part.read("texts"), new Set(dropped)];
+function hitsIn(reader: PartReader, query: Query, isDropped: Set<number>): Hits {
+  const [byText, texts] = [reader.score(query), reader.part.read("texts")];
   const hits: Hits = { reader, texts, places: [], relevances: [] };
   for (let place = 0; place < texts.length; place++) {
     const relevance = byText[texts[place] as number] as number;

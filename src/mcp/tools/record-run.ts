@@ -1,5 +1,6 @@
 import { randomUUID } from "node:crypto";
 import * as z from "zod";
+import { catchUp } from "../../action/catch-up.ts";
 import { parseRunRecord } from "../../sources/run-records/parse.ts";
 import { tool } from "../tool.ts";
 
@@ -26,9 +27,11 @@ export const recordRun = tool({
     cost_usd: z.number().min(0).optional(),
     metadata: z.record(z.string(), z.any()).optional(),
   }),
-  async run({ project, store }, { id = randomUUID(), ...fields }) {
+  async run(workspace, { id = randomUUID(), ...fields }) {
+    const { project, store } = workspace;
     const { run, doubts } = parseRunRecord({ id, ...fields }, { root: project.checkout, source: "mcp" });
     const { runs } = await store.add({ runs: [run] });
+    await catchUp(workspace);
     return { id: run.id, outcome: run.outcome, is_new: runs.added > 0, notes: doubts };
   },
 });

@@ -5,6 +5,7 @@ import { typedText } from "../../../sources/claude-code/user-text.ts";
 import type { Workspace } from "../../../store/workspace.ts";
 import type { HookEvent } from "./event.ts";
 import type { SessionMemory } from "./session-memory.ts";
+import { CATCH_UP, startJob } from "./start-recording.ts";
 
 const LESSON_CHARACTERS = 4000;
 /** Claude Code puts longer context in a file, and shows the model only its start. */
@@ -22,7 +23,14 @@ export async function freshLessons(
   const isSubagent = event.name === "SubagentStart";
   const task = isSubagent ? taskOfSubagent(event, memory) : taskOfPrompt(event, memory);
   if (!task) return null;
-  const answer = await query(workspace, task, { run: event.session ?? undefined });
+  const answer = await query(workspace, task, {
+    run: event.session ?? undefined,
+    // The user is waiting, and advice that is one write behind is nearly as good.
+    async updateElsewhere(version) {
+      if (memory.isFirst("catch up", version))
+        await startJob({ event: CATCH_UP, session: null, transcript: null }, workspace.project.options);
+    },
+  });
 
   const keyOf = (subject: string): string => `${isSubagent ? (event.agentId ?? event.agentType) : "main"} ${subject}`;
   // A signal has no id here, and its counts change from turn to turn.

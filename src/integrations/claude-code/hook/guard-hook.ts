@@ -1,6 +1,6 @@
 import { guardSpawn } from "../../../action/guard.ts";
 import type { ProjectOptions } from "../../../config/locate.ts";
-import type { SpawnProject } from "../../../config/spawn-settings.ts";
+import type { Project } from "../../../config/project.ts";
 import { Journal } from "../../../journal/journal.ts";
 import { oneLine } from "../../../text/escape.ts";
 import { maskSecrets } from "../../../text/secrets.ts";
@@ -12,7 +12,7 @@ type SpawnEvent = HookEvent & { spawn: NonNullable<HookEvent["spawn"]> };
 
 /** Denies a forbidden spawn under `enforce`, and else warns of it once. It never says `allow`, which would skip the user's own prompt. */
 export async function guardHook(
-  project: SpawnProject,
+  project: Project,
   { spawn, session, agentId, agentType }: SpawnEvent,
   memory: SessionMemory,
   options: ProjectOptions,

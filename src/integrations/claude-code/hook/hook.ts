@@ -1,7 +1,7 @@
-// Part of the command's small first file: nothing here may load DuckDB, a YAML parser or a schema. What needs them is
-// in full-hook.ts. A fault is logged and answered with silence, so that the agent goes on.
+// Part of the command's small first file: what needs the store is in full-hook.ts.
+// A fault is logged and answered with silence, so that the agent goes on.
 import { locate, type ProjectOptions } from "../../../config/locate.ts";
-import { recallSpawnProject } from "../../../config/spawn-settings.ts";
+import { loadProject } from "../../../config/project.ts";
 import { packageVersion } from "../../../system/package.ts";
 import { hooksAreOff, leaveUnrecorded } from "../unrecorded.ts";
 import { folderOf, type HookEvent, type HookOutput, PROBE_EVENT, parseEvent } from "./event.ts";
@@ -10,7 +10,7 @@ import { guardHook } from "./guard-hook.ts";
 import { SessionMemory } from "./session-memory.ts";
 import { startRecording } from "./start-recording.ts";
 
-export const loadFullHook = (): Promise<typeof import("./full-hook.ts")> => import("./full-hook.ts");
+const loadFullHook = (): Promise<typeof import("./full-hook.ts")> => import("./full-hook.ts");
 
 /** The answer to one event of Claude Code, or null for none. It never throws. */
 export async function answerHook(input: string, given: ProjectOptions = {}): Promise<HookOutput | null> {
@@ -35,7 +35,7 @@ async function answer(event: HookEvent, options: ProjectOptions): Promise<HookOu
   switch (event.name) {
     case "PreToolUse": {
       if (!event.spawn) return null;
-      const project = recallSpawnProject(options) ?? (await loadFullHook()).loadSpawnProject(options);
+      const project = loadProject(options, { evenWithoutStore: true });
       return guardHook(project, { ...event, spawn: event.spawn }, memory, options);
     }
     case "UserPromptSubmit":

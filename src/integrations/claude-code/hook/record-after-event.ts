@@ -1,20 +1,40 @@
+import { existsSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
+import { catchUp } from "../../../action/catch-up.ts";
 import { retrospect } from "../../../learning/retrospection/retrospect.ts";
 import { retrospectionsOf } from "../../../learning/retrospection/store.ts";
 import { describeRefusal } from "../../../model/errors.ts";
 import { afterSession } from "../../../oversight/meta/after-session.ts";
-import type { Workspace } from "../../../store/workspace.ts";
+import { exclusively } from "../../../store/exclusively.ts";
+import { type Workspace, withWorkspace } from "../../../store/workspace.ts";
 import { recordTranscripts } from "../record.ts";
 import { pastTranscripts, sessionFiles } from "../transcripts.ts";
-import { logFault } from "./faults.ts";
+import { logFault, orLogFault } from "./faults.ts";
 import { forgetOldSessions } from "./session-memory.ts";
-import type { RecordingJob } from "./start-recording.ts";
+import { CATCH_UP, type RecordingJob } from "./start-recording.ts";
 
 /** Claude Code writes a turn's last rows after its hooks have fired. */
 const TRANSCRIPT_LAG_MS = 2000;
 
-/** The work of the detached process. A session's start catches up on earlier sessions, which may have ended in a crash. */
-export async function recordAfterEvent(workspace: Workspace, job: RecordingJob): Promise<void> {
+/** The work of the detached process. It never throws. */
+export async function recordJob(text: string): Promise<void> {
+  const job = await orLogFault({}, "recording", () => JSON.parse(text) as RecordingJob);
+  if (!job) return;
+  await orLogFault(job.options, "recording", () => {
+    const options = existsSync(job.configPath) ? { ...job.options, config: job.configPath } : job.options;
+    return withWorkspace(options, (workspace) =>
+      job.event === CATCH_UP ? catchUpAlone(workspace) : recordAfterEvent(workspace, job),
+    );
+  });
+}
+
+/** Each of many sessions may ask for it. */
+async function catchUpAlone(workspace: Workspace): Promise<void> {
+  if (workspace.store.exists) await exclusively(workspace, "catch-up", () => catchUp(workspace));
+}
+
+/** A session's start catches up on earlier sessions, which may have ended in a crash. */
+async function recordAfterEvent(workspace: Workspace, job: RecordingJob): Promise<void> {
   const { project, journal, clock } = workspace;
   const onNote = (note: string): void => logFault(project.options, "recording", note);
   const record = async (paths: string[]): Promise<void> => {

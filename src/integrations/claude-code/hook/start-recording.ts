@@ -18,19 +18,27 @@ export interface RecordingJob {
   configPath: string;
 }
 
+/** In place of an event: there is nothing to record, and the index is behind the store. */
+export const CATCH_UP = "SpanloopCatchUp";
+
 /** Hands the work to a process that outlives the hook: all hooks of SessionEnd share 1.5 seconds. */
 export async function startRecording(event: HookEvent, memory: SessionMemory, options: ProjectOptions): Promise<void> {
-  const { root, home, configPath, storePath } = locate(options);
-  const absolute = (path: string | undefined): string | undefined => path && resolve(options.cwd ?? ".", path);
-  const transcript = absolute(event.transcript?.replace(/^~(?=\/)/, () => home)) ?? null;
+  const named = event.transcript?.replace(/^~(?=\/)/, () => locate(options).home);
+  const transcript = named ? resolve(options.cwd ?? ".", named) : null;
   const stats = transcript === null ? undefined : statSync(transcript, { throwIfNoEntry: false });
   if (event.name === "SessionEnd") memory.forgetTasks();
-  if (!memory.isFirst(event.name, stats?.size, stats?.mtimeMs)) return;
+  if (memory.isFirst(event.name, stats?.size, stats?.mtimeMs))
+    await startJob({ event: event.name, session: event.session, transcript }, options);
+}
 
+export async function startJob(
+  work: Pick<RecordingJob, "event" | "session" | "transcript">,
+  options: ProjectOptions,
+): Promise<void> {
+  const { root, configPath, storePath } = locate(options);
+  const absolute = (path: string | undefined): string | undefined => path && resolve(options.cwd ?? ".", path);
   const job: RecordingJob = {
-    event: event.name,
-    session: event.session,
-    transcript,
+    ...work,
     configPath,
     options: { cwd: root, db: storePath, config: absolute(options.config), registry: absolute(options.registry) },
   };
