@@ -37,41 +37,43 @@ const LENGTHS_MS = [
   ...[1, 3, 6].map((hours) => hours * HOUR_MS),
   ...[1, 2, 7, 14, 30, 91].map((days) => days * DAY_MS),
 ];
-const FIGURES = `count(*) as runs,
-  count(*) filter (${IS_JUDGED}) as judged,
-  count(*) filter (outcome = 'success') as successes,
-  quantile_cont(duration_seconds, 0.95) * 1000 as p95_ms,
-  sum(cost_usd) as cost_usd`;
 
 /** Success, P95 and cost of the runs, as a whole and over time. */
 export async function timeline({ store }: Workspace, window: TimeWindow = {}): Promise<Timeline> {
   const { sql, parameters } = conditionOf(window, RUN_TIME);
-  const [whole] = await store.query<Counted & { range_ms: number | null }>(
-    `select ${FIGURES}, epoch_ms(max(timestamp)) - epoch_ms(min(timestamp)) as range_ms from runs where ${sql}`,
+  const [whole, ...periods] = await store.query<Counted & { from_ms: number; to_ms: number }>(
+    `with picked as materialized (
+       select epoch_ms(timestamp) as ms, ${IS_JUDGED} as is_judged, outcome = 'success' as is_success, duration_seconds, cost_usd
+       from runs
+       where ${sql}
+     ),
+     period as (
+       select coalesce(min(length), ${365 * DAY_MS}) as length
+       from unnest([${LENGTHS_MS}]) as lengths(length)
+       where coalesce((select max(ms) - min(ms) from picked), 0) / length < ${MOST_PERIODS}
+     )
+     select
+       floor(ms / length)::bigint * length as from_ms,
+       from_ms + any_value(length) as to_ms,
+       count(*) as runs,
+       count(if(is_judged, 1, null)) as judged,
+       count(if(is_success, 1, null)) as successes,
+       quantile_cont(duration_seconds, 0.95) * 1000 as p95_ms,
+       sum(cost_usd) as cost_usd
+     from picked, period
+     group by rollup (from_ms)
+     having grouping(from_ms) = 1 or from_ms is not null
+     order by from_ms nulls first`,
     parameters,
   );
-  const { range_ms, ...total } = whole as NonNullable<typeof whole>;
-  const length = LENGTHS_MS.find((ms) => (range_ms ?? 0) / ms < MOST_PERIODS) ?? 365 * DAY_MS;
-  const periods = await store.query<Counted & { place: number }>(
-    `select floor(epoch_ms(timestamp) / ${length}) as place, ${FIGURES}
-     from runs
-     where timestamp is not null and ${sql}
-     group by place
-     order by place`,
-    parameters,
-  );
-  const startOf = (place: number): string => new Date(place * length).toISOString();
+  const iso = (ms: number): string => new Date(ms).toISOString();
   return {
-    total: withRates(total),
-    periods: periods.map(({ place, ...rest }) => ({
-      from: startOf(place),
-      to: startOf(place + 1),
-      ...withRates(rest),
-    })),
+    total: withRates(whole as Counted),
+    periods: periods.map((period) => ({ from: iso(period.from_ms), to: iso(period.to_ms), ...withRates(period) })),
   };
 }
 
-function withRates(counted: Counted): RunFigures {
-  const { successes, judged } = counted;
-  return { ...counted, success_rate: ratio(successes, judged), success_interval: wilsonInterval(successes, judged) };
+function withRates({ runs, judged, successes, p95_ms, cost_usd }: Counted): RunFigures {
+  const rates = { success_rate: ratio(successes, judged), success_interval: wilsonInterval(successes, judged) };
+  return { runs, judged, successes, p95_ms, cost_usd, ...rates };
 }

@@ -3,7 +3,7 @@ import { isJudged, OUTCOME_BASES, type OutcomeBasis, type Run } from "../model/r
 import { groupBy, ratio } from "../statistics/summaries.ts";
 import { wilsonInterval } from "../statistics/wilson.ts";
 
-const MOST_IDS = 10;
+export const MOST_IDS = 10;
 
 export interface Success {
   /** The runs whose outcome is known. */
@@ -44,25 +44,35 @@ export function splitBy(
 
 /** The count and success rate of these runs, with the ids of the first few. */
 export function evidenceOf(runs: readonly Run[]): Evidence {
-  const { success_rate, interval } = successOf(runs);
-  const sample = (key: "id" | "trace_id" | "session_id"): string[] => [
-    ...new Set(runs.slice(0, MOST_IDS).flatMap((run) => run[key] ?? [])),
-  ];
+  return countedEvidence({ ...successOf(runs), runs: runs.length }, runs.slice(0, MOST_IDS));
+}
+
+export type Sample = Pick<Run, "id" | "trace_id" | "session_id">;
+
+export function countedEvidence(
+  { runs, successes, judged }: { runs: number; successes: number; judged: number },
+  samples: readonly Sample[],
+): Evidence {
+  const sample = (key: keyof Sample): string[] => [...new Set(samples.flatMap((run) => run[key] ?? []))];
   return {
-    runs: runs.length,
+    runs,
     run_ids: sample("id"),
     trace_ids: sample("trace_id"),
     session_ids: sample("session_id"),
-    success_rate,
-    interval,
+    success_rate: ratio(successes, judged),
+    interval: wilsonInterval(successes, judged),
   };
 }
 
+export type Counts = { name: string; count: number }[];
+
 /** The values with how often each occurs, commonest first. Nulls are left out. */
-export function commonest(values: Iterable<string | null>): { name: string; count: number }[] {
+export function commonest(values: Iterable<string | null>): Counts {
   const counts = new Map<string, number>();
   for (const value of values) if (value !== null) counts.set(value, (counts.get(value) ?? 0) + 1);
-  return [...counts]
-    .map(([name, count]) => ({ name, count }))
-    .sort((a, b) => b.count - a.count || (a.name < b.name ? -1 : 1));
+  return commonestFirst([...counts].map(([name, count]) => ({ name, count })));
+}
+
+export function commonestFirst(counts: Counts): Counts {
+  return counts.sort((a, b) => b.count - a.count || (a.name < b.name ? -1 : 1));
 }

@@ -4,7 +4,7 @@ import { RateComparison, verdictOf } from "../../statistics/compare-rates.ts";
 import { groupBy } from "../../statistics/summaries.ts";
 import { gistOf } from "../../text/error-signature.ts";
 import { oneLine } from "../../text/escape.ts";
-import { commonest, evidenceOf } from "../evidence.ts";
+import { type Counts, commonest, evidenceOf } from "../evidence.ts";
 import { isUnsuccessful } from "../patterns/rules.ts";
 import { knownTimes, type RunOrCall, taskKey } from "../runs.ts";
 import { type ErrorTemplate, errorTemplates } from "./templates.ts";
@@ -95,10 +95,8 @@ function clusterOf(
     occurrences: members.length,
     failed_runs: runs.filter(isUnsuccessful).length,
     recovered_runs: recovered.length,
-    next_steps: commonest(recovered.map(stepAfter))
-      .slice(0, 3)
-      .map(({ name, count }) => ({ tool: name, runs: count })),
-    example: oneLine(gistOf(names(members.map(({ text }) => text))[0] ?? ""), 300),
+    next_steps: nextStepsOf(commonest(recovered.map(stepAfter))),
+    example: exampleOf(names(members.map(({ text }) => text))[0] ?? ""),
     tools: names(firsts.map(({ tool }) => tool)),
     agents: names(runs.map(({ agent }) => agent)),
     is_nested: runs.every((run) => "is_nested" in run && run.is_nested),
@@ -118,14 +116,36 @@ function stepAfter({ run, tool, step }: Occurrence): string | null {
   return run.tools_used[run.tools_used.indexOf(tool) + 1] ?? null;
 }
 
-/** Sets an error's rate in the later half of the runs against the earlier, so more traffic alone is no rise. */
 function trendsAmong(all: string[]): (times: string[]) => Trend | null {
   all.sort();
   const middle = all[all.length >> 1] ?? "";
-  const earlierRuns = all.indexOf(middle);
+  const earlier = all.indexOf(middle);
   return (times) => {
-    const later = { runs: all.length - earlierRuns, successes: times.filter((time) => time >= middle).length };
-    const comparison = RateComparison.of([[later, { runs: earlierRuns, successes: times.length - later.successes }]]);
-    return comparison && times.length >= FEWEST_FOR_TREND ? TRENDS[verdictOf(comparison.once())] : null;
+    const later = times.filter((time) => time >= middle).length;
+    return trendBetween({ earlier: times.length - later, later }, { earlier, later: all.length - earlier });
   };
+}
+
+/** How many runs came before the median time of all, and how many did not. */
+export interface Halves {
+  earlier: number;
+  later: number;
+}
+
+/** Sets an error's rate in the later half of the runs against the earlier, so more traffic alone is no rise. */
+export function trendBetween(met: Halves, all: Halves): Trend | null {
+  const rateIn = (half: keyof Halves): { runs: number; successes: number } => ({
+    runs: all[half],
+    successes: met[half],
+  });
+  const comparison = RateComparison.of([[rateIn("later"), rateIn("earlier")]]);
+  return comparison && met.earlier + met.later >= FEWEST_FOR_TREND ? TRENDS[verdictOf(comparison.once())] : null;
+}
+
+export function nextStepsOf(commonestSteps: Counts): FailureCluster["next_steps"] {
+  return commonestSteps.slice(0, 3).map(({ name, count }) => ({ tool: name, runs: count }));
+}
+
+export function exampleOf(text: string): string {
+  return oneLine(gistOf(text), 300);
 }

@@ -1,8 +1,20 @@
 import { conditionOf, RUN_TIME, type TimeWindow } from "../../analysis/filter.ts";
+import { sum } from "../../statistics/summaries.ts";
+import type { Session } from "../../store/duckdb.ts";
 import type { Workspace } from "../../store/workspace.ts";
-import { findings } from "../findings.ts";
-import { runsAndCalls } from "../runs.ts";
-import { type FailureCluster, failureClusters } from "./clusters.ts";
+import { type Counts, commonestFirst, countedEvidence, type Sample } from "../evidence.ts";
+import { MOST_LEARNED_FROM } from "../runs.ts";
+import { exampleOf, type FailureCluster, type Halves, nextStepsOf, trendBetween } from "./clusters.ts";
+import { FAULTS, MODES, TEXTS, TIMES } from "./modes-sql.ts";
+import { type ErrorTemplate, errorTemplates } from "./templates.ts";
+
+type Shared = "id" | "runs" | "tasks" | "failed_runs" | "recovered_runs" | "is_nested" | "first_seen" | "last_seen";
+
+interface CountedMode extends Pick<FailureCluster, Shared>, Record<"next_steps" | "tools" | "agents", Counts | null> {
+  met: Halves;
+  among: Halves;
+  samples: Sample[];
+}
 
 const MOST_FAILURE_MODES = 5;
 
@@ -14,9 +26,57 @@ export function worstOf(clusters: readonly FailureCluster[]): FailureCluster[] {
     .slice(0, MOST_FAILURE_MODES);
 }
 
-/** The same within a time window. Those of all time are cached among the findings. */
-export async function failureModes(workspace: Workspace, window: TimeWindow = {}): Promise<FailureCluster[]> {
-  if (!window.since && !window.until) return worstOf((await findings(workspace)).failure_clusters);
+/** The same for the latest runs of a time window. They are counted in SQL, and only the distinct texts are read. */
+export function failureModes(
+  { store }: Workspace,
+  window: TimeWindow = {},
+  mostRuns = MOST_LEARNED_FROM,
+): Promise<FailureCluster[]> {
+  return store.read(async (session) => {
+    const since = store.workCount() > mostRuns ? await startOfLatest(session, window, mostRuns) : undefined;
+    const { sql, parameters } = conditionOf({ ...window, since: since ?? window.since }, RUN_TIME);
+    const work = `with work as not materialized (from internal.runs_and_calls where ${sql})`;
+    await session.query(`create temporary table times as ${work} from (${TIMES})`, parameters);
+    await session.query(`create temporary table faults as ${work} from (${FAULTS})`, parameters);
+    const texts = await session.query<{ name: string; hash: string; count: number }>(TEXTS);
+    const templates = errorTemplates(texts.flatMap(({ name, count }) => Array<string>(count).fill(name)));
+    const templateOf = ({ name }: { name: string }): ErrorTemplate => templates.get(name) as ErrorTemplate;
+    const modes = await session.query<CountedMode>(MODES, {
+      hashes: texts.map(({ hash }) => hash),
+      templates: texts.map((text) => templateOf(text).id),
+      most: MOST_FAILURE_MODES,
+    });
+    return modes.map(({ next_steps, tools, agents, met, among, samples, ...mode }) => {
+      const own = commonestFirst(texts.filter((text) => templateOf(text).id === mode.id));
+      const [commonest = { name: "" }] = own;
+      const { runs, failed_runs, recovered_runs } = mode;
+      return {
+        ...templateOf(commonest),
+        ...mode,
+        occurrences: sum(own.map(({ count }) => count)),
+        next_steps: nextStepsOf(commonestFirst(next_steps ?? [])),
+        example: exampleOf(commonest.name),
+        tools: commonestFirst(tools ?? []).map(({ name }) => name),
+        agents: commonestFirst(agents ?? []).map(({ name }) => name),
+        trend: trendBetween(met, among),
+        evidence: countedEvidence({ runs, successes: recovered_runs, judged: recovered_runs + failed_runs }, samples),
+      };
+    });
+  });
+}
+
+/** The minute from which on the window holds this many runs and nested calls, if it holds that many. */
+async function startOfLatest(session: Session, window: TimeWindow, count: number): Promise<Date | undefined> {
   const { sql, parameters } = conditionOf(window, RUN_TIME);
-  return worstOf(failureClusters(await runsAndCalls(workspace, sql, parameters)));
+  const [start] = await session.query<{ time: string }>(
+    `select min(${RUN_TIME}) as time
+     from internal.runs_and_calls
+     where ${sql}
+     group by epoch_ms(${RUN_TIME}) // 60000
+     qualify sum(count(*)) over (order by time desc) >= ${count}
+     order by time desc
+     limit 1`,
+    parameters,
+  );
+  return start?.time ? new Date(start.time) : undefined;
 }
