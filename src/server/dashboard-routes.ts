@@ -7,7 +7,7 @@ import { parseJson } from "../model/json.ts";
 import { cpuMs } from "../system/cpu-time.ts";
 import { decode } from "../system/decode.ts";
 import { maskSecrets } from "../text/secrets.ts";
-import { catchUp } from "./catch-up.ts";
+import { compactForReader } from "./compact-for-reader.ts";
 import { encodingFor, json } from "./encodings.ts";
 import { readBody } from "./read-body.ts";
 import { Rejection } from "./rejection.ts";
@@ -68,7 +68,7 @@ async function bodyOf(request: IncomingMessage): Promise<unknown> {
 const queryRoute = (name: QueryName): Route =>
   apiRoute("GET", name, async (request, { workspace, worker }) => {
     // A store that cannot be compacted, as on a full disk, is read with its backlog.
-    const skipsBacklog = await catchUp(workspace.store).then(
+    const skipsBacklog = await compactForReader(workspace.store).then(
       () => true,
       () => false,
     );

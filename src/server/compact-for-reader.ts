@@ -7,7 +7,7 @@ const WATCH_MS = 250;
  * Compacts what waits, so that whoever sends spans and then asks sees them all. During a flood the senders come first,
  * and it leaves the store to compact as it goes.
  */
-export async function catchUp(store: Store): Promise<void> {
+export async function compactForReader(store: Store): Promise<void> {
   if (store.hasBacklog("any") && !(await isFlooded(store))) await store.compact();
 }
 
