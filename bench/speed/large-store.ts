@@ -1,10 +1,12 @@
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { readParquetSql } from "../../src/store/layout.ts";
 import { currentManifest } from "../../src/store/manifest.ts";
 import { openWorkspace } from "../../src/store/workspace.ts";
 import { bytes, duration, integer } from "../../src/text/format.ts";
 import { markdownTable } from "../learning/support/markdown.ts";
 import { command, EXEC, HEADS, INGEST_RECORD, rowOf, rowsAfter, Subject } from "./support/after-write.ts";
+import { openDashboard, timeQuery } from "./support/dashboard.ts";
 import { spanloopIntake } from "./support/ingest-rate.ts";
 import { BATCH, Load } from "./support/load.ts";
 import { inTurns, ratios, spanloop, spread } from "./support/measure.ts";
@@ -41,6 +43,22 @@ function traceIn(folder: string): string {
   )[0].trace_id;
 }
 
+/** Times the Overview's data right after each of several writes, in turns with `plain`, while a dashboard is open. */
+async function overviewAfterWrites(folder: string, load: Load, first: number, plain: () => { ms: number }) {
+  const receiver = await startSpanloop(folder);
+  const dashboard = await openDashboard(receiver.url);
+  const [overviewMs, plainMs]: [number[], number[]] = [[], []];
+  for (let request = first; request < first + 5; request++) {
+    plainMs.push(plain().ms);
+    await send(receiver, load, request, request + 1);
+    overviewMs.push((await timeQuery(receiver.url, "overview")).ms);
+    // The work that `serve` does in a pause counts towards its memory, and must not slow the next turn.
+    await sleep(5000);
+  }
+  await dashboard.close();
+  return { overviewMs, plainMs, peakBytes: await receiver.stop() };
+}
+
 export default async function largeStore(): Promise<string> {
   const load = new Load();
   const [large, small] = [temporaryFolder(), temporaryFolder()];
@@ -49,7 +67,7 @@ export default async function largeStore(): Promise<string> {
   const [intoEmpty, intoLarge]: [number[], number[]] = [[], []];
   for (const _ of [1, 2, 3, 4, 5]) {
     intoEmpty.push((await spanloopIntake(temporaryFolder(), load, TIMED_REQUESTS)).rate);
-    intoLarge.push((await spanloopIntake(large, load, TIMED_REQUESTS, sent)).rate);
+    intoLarge.push((await spanloopIntake(large, load, TIMED_REQUESTS, { first: sent })).rate);
     sent += TIMED_REQUESTS;
   }
 
@@ -80,10 +98,18 @@ export default async function largeStore(): Promise<string> {
     ...rowsAfter([new Subject(large)], [INGEST_RECORD, EXEC], readers, plain, 3),
     ...[INGEST_RECORD, EXEC].map((write) => rowOf([new Subject(large)], write, plain, { turns: 3 })),
   ];
+  const served = await overviewAfterWrites(large, load, sent + FRESH_REQUESTS, plain.run);
 
   const rows = [
-    ["Filling it through `serve`, spans a second", integer(filling.rate), "", ""],
-    ["Peak memory of `serve` meanwhile", bytes(filling.peakBytes), "", ""],
+    ["Filling it through `serve` with a dashboard open, spans a second", integer(filling.rate), "", ""],
+    ["Peak memory of `serve` and its workers meanwhile", bytes(filling.peakBytes), "", ""],
+    ["The same once it is full, with a dashboard open", bytes(served.peakBytes), "", ""],
+    [
+      "The Overview's data after a write",
+      spread(served.overviewMs, duration),
+      `plain GROUP BY: ${spread(served.plainMs, duration)}`,
+      ratios(served.overviewMs, served.plainMs),
+    ],
     ["On disk, per span", bytes(store.sizeInBytes() / (sent * BATCH)), "", ""],
     [
       "Ingest into it, spans a second",

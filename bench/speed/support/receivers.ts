@@ -1,12 +1,13 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { mkdtempSync, rmSync } from "node:fs";
 import { Agent, request } from "node:http";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { ownCommand } from "../../../src/system/package.ts";
 import { BATCH, type Load } from "./load.ts";
+import { watchMemory } from "./memory.ts";
 
 const CONNECTIONS = 8;
 const RESEND_EVERY = 50;
@@ -14,7 +15,7 @@ const RESEND_EVERY = 50;
 export interface Receiver {
   url: string;
   headers?: Record<string, string>;
-  /** Resolves once everything that was acknowledged is in its final place. Gives the peak memory, where Linux tells it. */
+  /** Resolves once everything that was acknowledged is in its final place. Gives the peak memory of it and its children, where Linux tells it. */
   stop(signal?: NodeJS.Signals): Promise<number>;
 }
 
@@ -28,13 +29,11 @@ export function temporaryFolder(): string {
 async function start(command: string[], cwd: string): Promise<Receiver> {
   const child = spawn(command[0] as string, command.slice(1), { cwd, stdio: ["ignore", "pipe", "ignore"] });
   const { http_url } = JSON.parse(String(await once(child.stdout, "data")));
+  const peakBytes = watchMemory(child.pid as number);
   return {
     url: http_url,
     async stop(signal = "SIGTERM") {
-      const peak =
-        process.platform === "linux"
-          ? Number(/VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${child.pid}/status`, "utf8"))?.[1]) * 1024
-          : Number.NaN;
+      const peak = peakBytes();
       child.kill(signal);
       await once(child, "exit");
       return peak;
