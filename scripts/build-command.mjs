@@ -1,11 +1,12 @@
-// dist/cli.js is small, and answers the guard and most hooks alone. The rest of the command is a few bundles that
-// src/system/load-bundle.ts loads when they are needed.
+// The command is a few bundles, which src/system/load-bundle.ts loads when they are needed. The first is small, and
+// answers the guard and most hooks alone.
 import { chmodSync, rmSync } from "node:fs";
 import { resolve } from "node:path";
 import { build } from "esbuild";
 
 /** Each is what one module needs. One that is imported statically exports only functions, and loads when one is called. */
 const BUNDLES = [
+  { name: "main", path: "src/cli/main.ts" },
   { name: "command-line", path: "src/cli/command-line.ts" },
   { name: "full-hook", path: "src/integrations/claude-code/hook/full-hook.ts" },
   { name: "duckdb-api", path: "src/store/duckdb-api.ts" },
@@ -13,11 +14,16 @@ const BUNDLES = [
 ];
 
 /** Modules whose exports are plain values that never change. They are computed here, once. */
-const CONSTANTS = ["src/config/defaults.ts"];
+const CONSTANTS = ["src/config/defaults.ts", "src/learning/text/generic-terms.ts"];
+
+/** Bundled CommonJS packages call require(). */
+export const REQUIRE = {
+  js: 'import{createRequire as __require_}from"node:module";const require=__require_(import.meta.url);',
+};
 
 async function constantsOf(common, path) {
   const file = resolve("dist", `constants-${CONSTANTS.indexOf(path)}.js`);
-  await build({ ...common, entryPoints: [path], outfile: file, packages: "external" });
+  await build({ ...common, entryPoints: [path], outfile: file, banner: REQUIRE });
   const values = Object.entries(await import(file));
   rmSync(file);
   return values.map(([name, value]) => `export const ${name} = ${JSON.stringify(value)};`).join("\n");
@@ -44,24 +50,25 @@ export async function buildCommand(common, external) {
         ),
     },
   ];
-  const main = "src/cli/main.ts";
+  const start = "src/cli/start.ts";
+  const commonJs = { ...common, format: "cjs", define: { "import.meta.url": "bundleUrl" } };
   await Promise.all([
     build({
-      ...common,
-      entryPoints: [main],
+      ...commonJs,
+      entryPoints: [start],
       outfile: "dist/cli.js",
       inject: ["src/system/load-bundle.ts"],
-      plugins: pluginsFor(main),
+      // An import of node:fs would load its streams and promises too.
+      banner: { js: `${REQUIRE.js}const bundleUrl=import.meta.url;` },
+      plugins: pluginsFor(start),
     }),
     ...BUNDLES.map(({ name, path }) =>
       build({
-        ...common,
+        ...commonJs,
         entryPoints: [path],
         outfile: `dist/${name}.cjs`,
-        format: "cjs",
         external,
         supported: { "dynamic-import": false },
-        define: { "import.meta.url": "bundleUrl" },
         banner: { js: '(function(module,require,bundleUrl,loadBundle){"use strict";' },
         footer: { js: "})" },
         plugins: pluginsFor(path),

@@ -3,7 +3,7 @@ import { cpSync, mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs"
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { build } from "esbuild";
-import { buildCommand } from "./build-command.mjs";
+import { buildCommand, REQUIRE } from "./build-command.mjs";
 
 const { dependencies } = JSON.parse(readFileSync("package.json", "utf8"));
 
@@ -35,8 +35,7 @@ await build({
   outdir: "dist",
   splitting: true,
   external,
-  // The bundled CommonJS packages call require().
-  banner: { js: 'import{createRequire as __require_}from"node:module";const require=__require_(import.meta.url);' },
+  banner: REQUIRE,
 });
 await buildCommand(common, external);
 for (const folder of ["views", "steps"]) {
@@ -45,8 +44,14 @@ for (const folder of ["views", "steps"]) {
 await import("./build-dashboard.mjs");
 
 const project = mkdtempSync(join(tmpdir(), "spanloop-build-"));
+const prompt = { hook_event_name: "UserPromptSubmit", session_id: "warm-up", prompt: "Fix the login redirect" };
 const env = { PATH: process.env.PATH, HOME: project, SPANLOOP_DB: "store" };
-execFileSync(process.execPath, [resolve("scripts/warm-up.mjs")], { cwd: project, env, stdio: "pipe" });
+execFileSync(process.execPath, [resolve("scripts/warm-up.mjs")], {
+  cwd: project,
+  env,
+  input: JSON.stringify(prompt),
+  stdio: "pipe",
+});
 // Creating the views is most of the time that a new store takes, so the package brings a catalog that has them.
 const template = readdirSync(join(project, "store/gen")).find((name) => name.startsWith("template-"));
 cpSync(join(project, "store/gen", template), join("dist", template));

@@ -1,4 +1,5 @@
 // Runs the commands that people wait for, in the empty working folder, and keeps the bytecode that V8 made on the way.
+// Its stdin is an event for the hook.
 import { mkdirSync, writeFileSync } from "node:fs";
 import { loadBundle, saveBytecode } from "../dist/load-bundle.js";
 
@@ -18,11 +19,9 @@ writeFileSync("runs.jsonl", records.map((record) => JSON.stringify(record)).join
 mkdirSync(".git");
 writeFileSync("spanloop.yaml", "agents: { coder: operational }\n");
 
-const { runCommandLine } = loadBundle("command-line");
+const { main } = loadBundle("main");
 const exec = ["exec", "--agent", "coder", "--", process.execPath, "--version"];
-for (const words of [exec, ["ingest", "runs.jsonl"], ["stats"], ["runs"], ["learn"], ["query", TASK]])
-  await runCommandLine(words);
-
-const memory = { noteTask() {}, claimed: () => new Set(), claim: (keys) => keys };
-await loadBundle("full-hook").lessonsHook({ name: "UserPromptSubmit", session: "warm-up", prompt: TASK }, memory, {});
+const guard = ["guard", "--parent", "lead", "--child", "coder"];
+for (const words of [exec, ["ingest", "runs.jsonl"], ["stats"], ["runs"], ["learn"], ["query", TASK], guard, ["hook"]])
+  await main(words);
 saveBytecode();

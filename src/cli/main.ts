@@ -1,4 +1,3 @@
-#!/usr/bin/env node
 import { codeOf, messageOf } from "../model/errors.ts";
 import { terminalText } from "../text/escape.ts";
 import { quickGuard } from "./quick-guard.ts";
@@ -21,10 +20,11 @@ async function runInFull(words: string[]): Promise<number> {
   return runCommandLine(words);
 }
 
-try {
-  const words = process.argv.slice(2);
-  const exitCode = quickGuard(words) ?? (await quickHook(words)) ?? (await runInFull(words));
-  process.exitCode ||= exitCode;
-} catch (error) {
-  fail(error);
+export async function main(words: string[]): Promise<void> {
+  try {
+    const exitCode = quickGuard(words) ?? (await quickHook(words)) ?? (await runInFull(words));
+    process.exitCode ||= exitCode;
+  } catch (error) {
+    fail(error);
+  }
 }

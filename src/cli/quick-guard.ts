@@ -1,9 +1,8 @@
-import { writeSync } from "node:fs";
 import { guardSpawn } from "../action/guard.ts";
 import { loadProject } from "../config/project.ts";
 import { Journal } from "../journal/journal.ts";
-import { codeOf } from "../model/errors.ts";
 import { guardOutput } from "./render/guard.ts";
+import { writeAtOnce } from "./write-at-once.ts";
 
 const SWITCHES = ["guard", "--json", "--strict"];
 const FLAGS_WITH_VALUES = ["--parent", "--child", "--db", "--config", "--registry"];
@@ -26,11 +25,6 @@ export function quickGuard(words: readonly string[]): number | null {
   const request = { parent, child, strict: given.has("--strict") || undefined };
   const answer = guardSpawn({ project, journal: new Journal(project.storePath) }, request);
   const { stream, text, exitCode } = guardOutput(answer, given.has("--json"));
-  try {
-    // Setting up process.stdout would take as long as all the work above.
-    writeSync(stream === "stdout" ? 1 : 2, text);
-  } catch (error) {
-    if (codeOf(error) === "EAGAIN") process[stream].write(text);
-  }
+  writeAtOnce(stream, text);
   return exitCode;
 }

@@ -5,6 +5,7 @@ import { answerHook } from "../integrations/claude-code/hook/hook.ts";
 import { codeOf } from "../model/errors.ts";
 import { toJson } from "../model/json.ts";
 import { decodeText } from "../system/decode.ts";
+import { writeAtOnce } from "./write-at-once.ts";
 
 const FLAG_WITH_VALUE = /^--(db|config|registry)(?:=(.*))?$/s;
 
@@ -36,8 +37,7 @@ export async function runHook(flags: HookFlags, strayWords: readonly string[]): 
   try {
     if (strayWords.length > 0) logFault(options, "hook", `These words mean nothing to it: ${strayWords.join(" ")}`);
     const output = await answerHook(await readStdin(), flags);
-    // Unlike process.stdout, the console takes a closed pipe in silence.
-    if (output) console.log(toJson(output));
+    if (output) writeAtOnce("stdout", `${toJson(output)}\n`);
   } catch (error) {
     logFault(options, "hook", error);
   }

@@ -1,10 +1,9 @@
 // The command's code is a few CommonJS bundles in dist/, each with the bytecode that V8 made of it during the build.
 // Node 20 has no compile cache of its own, and compiling takes longer than most commands work.
-import { readFileSync, writeFileSync } from "node:fs";
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { fileURLToPath } from "node:url";
 import { Script } from "node:vm";
-import { unlessMissing } from "./files.ts";
 
 const loaded = new Map<string, { script: Script; exports: unknown }>();
 
@@ -19,7 +18,7 @@ export function loadBundle(name: string): unknown {
   if (known) return known.exports;
   const url = urlOf(name);
   const filename = fileURLToPath(url);
-  const cachedData = unlessMissing(() => readFileSync(bytecodeOf(name))) ?? undefined;
+  const cachedData = existsSync(bytecodeOf(name)) ? readFileSync(bytecodeOf(name)) : undefined;
   const script = new Script(readFileSync(filename, "utf8"), { filename, cachedData });
   const module = { exports: {} };
   script.runInThisContext()(module, createRequire(url), url, loadBundle);

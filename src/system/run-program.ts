@@ -1,4 +1,3 @@
-import { spawn } from "node:child_process";
 import { constants } from "node:os";
 import { codeOf, messageOf, UserError } from "../model/errors.ts";
 
@@ -32,8 +31,10 @@ const LAST_OUTPUT_MS = 500;
 const FORWARDED_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 
 /** Runs a program from an argument array, never through a shell. It throws only when the program cannot start. */
-export const runProgram: RunProgram = ([program = "", ...args], options = {}) =>
-  new Promise((resolve, reject) => {
+export const runProgram: RunProgram = async ([program = "", ...args], options = {}) => {
+  // It loads all of Node's networking, which most commands have no use for.
+  const { spawn } = await import("node:child_process");
+  return new Promise((resolve, reject) => {
     const { cwd, env, input, timeoutMs, signal: stop, attach, keepStderr } = options;
     const stderr = keepStderr && !process.stderr.isTTY ? "pipe" : 2;
     const child = spawn(program, args, { cwd, env, stdio: attach ? [0, attach === "stderr" ? 2 : 1, stderr] : "pipe" });
@@ -79,3 +80,4 @@ export const runProgram: RunProgram = ([program = "", ...args], options = {}) =>
       resolve({ ...result, code: code ?? 128 + (signal ? constants.signals[signal] : 0) });
     });
   });
+};

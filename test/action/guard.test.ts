@@ -159,18 +159,19 @@ describe("the command", () => {
     const cwd = scratch({ "spanloop.yaml": TIERS });
     expect((await spanloop(cwd, ["guard", "--parent", "cto", "--child", "lead"])).code).toBe(0);
     expect(existsSync(join(cwd, ".spanloop"))).toBe(false);
-    expect(await bundlesLoadedBy(cwd, forbidden)).toEqual([]);
+    expect(await bundlesLoadedBy(cwd, forbidden)).toEqual(["main"]);
   });
 
   test("with no settings it uses the defaults and creates nothing", async () => {
     const cwd = scratch();
-    expect(await bundlesLoadedBy(cwd, forbidden)).toEqual([]);
+    expect(await bundlesLoadedBy(cwd, forbidden)).toEqual(["main"]);
     const { code, stdout } = await spanloop(cwd, [...forbidden, "--json"]);
     expect([code, JSON.parse(stdout).verdict, existsSync(join(cwd, ".spanloop"))]).toEqual([0, "unknown", false]);
   });
 
-  test("its own file imports nothing but Node's modules", () => {
-    const imported = [...readFileSync(CLI, "utf8").matchAll(/from"([^"]+)"/g)].map(([, name]) => name);
+  test("its own bundle needs nothing but Node's modules", () => {
+    const bundle = readFileSync(join(CLI, "../main.cjs"), "utf8");
+    const imported = [...bundle.matchAll(/require\("([^"]+)"\)/g)].map(([, name]) => name);
     expect(imported).toContain("node:fs");
     expect(imported.filter((name) => !name.startsWith("node:"))).toEqual([]);
   });

@@ -141,7 +141,7 @@ test("after a write the prompt hook loads neither DuckDB nor a parser, and has t
   const prompt = JSON.stringify({ hook_event_name: "UserPromptSubmit", session_id: "s1", cwd, prompt: "login" });
   await spanloop(cwd, ["hook"], { input: prompt });
   await spanloop(cwd, ["exec", "--agent", "coder", "--", "true"]);
-  expect(await bundlesLoadedBy(cwd, ["hook"], prompt)).toEqual(["full-hook"]);
+  expect(await bundlesLoadedBy(cwd, ["hook"], prompt)).toEqual(["main", "full-hook"]);
   expect(readFileSync(join(CLI, "../full-hook.cjs"), "utf8")).not.toMatch(/ZodError|YAMLParseError/);
   await recordingDone(cwd);
   expect((await query(workspace, "login", { updateElsewhere: async () => expect.fail() })).total_runs).toBe(2);

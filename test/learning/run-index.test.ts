@@ -22,7 +22,9 @@ async function indexed(workspace: Workspace) {
   const index = await openRunIndex(workspace);
   const runs = index.parts.flatMap((part, number) => {
     const [reader, dropped] = [new PartReader(part), index.droppedFrom(number)];
-    return [...part.read("texts")].flatMap((text, place) => (dropped.has(place) ? [] : reader.run(place, text)));
+    const starts = part.read("runStarts");
+    const textOf = (place: number) => starts.findLastIndex((start) => start <= place);
+    return times(part.meta.runs, (place) => (dropped.has(place) ? [] : reader.run(place, textOf(place)))).flat();
   });
   index.close();
   return runs.sort((a, b) => (a.run_key < b.run_key ? -1 : 1));

@@ -1,7 +1,8 @@
-import { randomUUID } from "node:crypto";
 import { RUN_OUTCOMES } from "../../model/run.ts";
 import type { PatternThresholds } from "../../model/settings/learning.ts";
+import { groupBy } from "../../statistics/summaries.ts";
 import type { Mark } from "../../store/changes.ts";
+import { uniqueId } from "../../store/layout.ts";
 import { patternBits } from "../patterns/bits.ts";
 import { type RunOrCall, timeOf } from "../runs.ts";
 import { type ArrayFile, encodeArrays } from "./array-file.ts";
@@ -14,8 +15,9 @@ type Content = {
   termStarts: Uint32Array;
   postingTexts: Uint32Array;
   postingWeights: Float32Array;
+  /** The runs are in the order of their texts, and here those of each text begin. */
+  runStarts: Uint32Array;
   // One entry per run.
-  texts: Uint32Array;
   outcomes: Uint8Array;
   patterns: Uint16Array;
   hasSteps: Uint8Array;
@@ -44,22 +46,16 @@ interface PartMeta {
 type Meta = PartMeta & { id: string; runs: number; texts: number; fields: string[] };
 export type IndexPart = ArrayFile<Meta, Content>;
 
-export function encodePart(meta: PartMeta, runs: readonly RunOrCall[], thresholds: PatternThresholds): Buffer {
-  const numbers = new Map<string, number>();
-  const tasks: (string | null)[] = [];
+export function encodePart(meta: PartMeta, given: readonly RunOrCall[], thresholds: PatternThresholds): Buffer {
+  const byText = [...groupBy(given, (run) => Object.values(searchableOf(run)).join("\0")).values()];
+  const [runs, tasks] = [byText.flat(), byText.map(([run]) => run?.task ?? null)];
   const postings = new Map<string, number[]>();
-  const texts = Uint32Array.from(runs, (run) => {
-    const text = searchableOf(run);
-    const key = [text.task, text.tags, text.files_touched].join("\0");
-    if (!numbers.has(key)) {
-      for (const [term, weight] of weightsOf(text)) {
-        const list = postings.get(term);
-        if (list) list.push(tasks.length, weight);
-        else postings.set(term, [tasks.length, weight]);
-      }
-      numbers.set(key, tasks.push(run.task) - 1);
+  byText.forEach(([run], text) => {
+    for (const [term, weight] of weightsOf(searchableOf(run as RunOrCall))) {
+      const list = postings.get(term);
+      if (list) list.push(text, weight);
+      else postings.set(term, [text, weight]);
     }
-    return numbers.get(key) as number;
   });
   const fields = Object.keys(runs[0] ?? {}).filter((field) => field !== "task" && field !== "fingerprint");
   const records = [...runs.map((run) => fields.map((field) => run[field as keyof RunOrCall])), ...tasks].map((record) =>
@@ -67,7 +63,7 @@ export function encodePart(meta: PartMeta, runs: readonly RunOrCall[], threshold
   );
   const content: Content = {
     ...invertedIndex(postings),
-    texts,
+    runStarts: Uint32Array.from(startsOf(byText.map(({ length }) => length))),
     outcomes: Uint8Array.from(runs, ({ outcome }) => RUN_OUTCOMES.indexOf(outcome)),
     patterns: Uint16Array.from(runs, (run) => (run.is_nested ? 0 : patternBits(run, thresholds))),
     hasSteps: Uint8Array.from(runs, ({ tools_used }) => Number(tools_used.length > 0)),
@@ -77,7 +73,7 @@ export function encodePart(meta: PartMeta, runs: readonly RunOrCall[], threshold
     records: Buffer.concat(records),
     recordStarts: Float64Array.from(startsOf(records.map(({ length }) => length))),
   };
-  return encodeArrays<Meta>({ ...meta, id: randomUUID(), runs: runs.length, texts: tasks.length, fields }, content);
+  return encodeArrays<Meta>({ ...meta, id: uniqueId(), runs: runs.length, texts: tasks.length, fields }, content);
 }
 
 /** A call that was given no task is found by its agent's name. */

@@ -1,6 +1,6 @@
 import type { RunOrCall } from "../runs.ts";
 import { hashOf, type IndexPart } from "./index-part.ts";
-import type { Query } from "./relevance.ts";
+import { leastCoveredFor, type Query } from "./relevance.ts";
 
 /** Answers queries from one part, reading only the postings and the runs that they need. */
 export class PartReader {
@@ -20,23 +20,25 @@ export class PartReader {
     return to - from;
   }
 
-  /** The relevance of each text. */
-  score(query: Query): Float64Array {
+  /** The texts that are at least so relevant, in lists side by side: there can be too many for an object each. */
+  search(query: Query, least: number): { texts: number[]; relevances: number[] } {
     const products = new Float64Array(this.part.meta.texts);
     const covered = new Float64Array(products.length);
-    for (const { term, weight, share } of query.terms) {
-      const [from, to] = this.postingsOf(term);
+    for (const term of query.terms) {
+      const [from, to] = this.postingsOf(term.term);
       const [texts, weights] = [this.part.read("postingTexts", from, to), this.part.read("postingWeights", from, to)];
-      for (let place = 0; place < texts.length; place++) {
-        const text = texts[place] as number;
-        products[text] = (products[text] as number) + weight * (weights[place] as number);
-        covered[text] = (covered[text] as number) + share;
-      }
+      addPostings(products, covered, texts, weights, term.weight, term.share);
     }
+    const found = { texts: [] as number[], relevances: [] as number[] };
+    const leastCovered = leastCoveredFor(least);
     for (let text = 0; text < products.length; text++) {
-      if (products[text] !== 0) products[text] = query.relevance(products[text] as number, covered[text] as number);
+      if ((products[text] as number) < least && (covered[text] as number) < leastCovered) continue;
+      const relevance = query.relevance(products[text] as number, covered[text] as number);
+      if (relevance === 0 || relevance < least) continue;
+      found.texts.push(text);
+      found.relevances.push(relevance);
     }
-    return products;
+    return found;
   }
 
   run(place: number, text: number): RunOrCall {
@@ -62,5 +64,21 @@ export class PartReader {
     }
     const [from = 0, to = 0] = this.terms[low] === hash ? this.part.read("termStarts", low, low + 2) : [];
     return [from, to];
+  }
+}
+
+/** A function of its own, so that V8 has little to optimise: a hook is over in a tenth of a second. */
+function addPostings(
+  products: Float64Array,
+  covered: Float64Array,
+  texts: Uint32Array,
+  weights: Float32Array,
+  weight: number,
+  share: number,
+): void {
+  for (let place = 0; place < texts.length; place++) {
+    const text = texts[place] as number;
+    products[text] = (products[text] as number) + weight * (weights[place] as number);
+    covered[text] = (covered[text] as number) + share;
   }
 }

@@ -63,6 +63,11 @@ export function weightsOf({ task, tags, files_touched }: Searchable): Map<string
   return weights;
 }
 
+/** A text that covers less of a query reaches this relevance by its product or not at all. */
+export function leastCoveredFor(relevance: number): number {
+  return Math.sqrt(relevance / COVERED_RELEVANCE) * (1 - 1e-9);
+}
+
 export interface QueryTerm {
   term: string;
   weight: number;

@@ -69,11 +69,12 @@ function search(index: RunIndex, task: string, limit: number, { project, clock }
     inverseFrequency(sum(readers.map((reader) => reader.textsWith(term))), textCount),
   );
   const dropped = index.parts.map((_, place) => index.droppedFrom(place));
-  const hits = readers.map((reader, place) => hitsIn(reader, query, dropped[place] as Set<number>));
+  const { min_relevance } = project.settings.learning;
+  const hits = readers.map((reader, place) => hitsIn(reader, query, min_relevance, dropped[place] as Set<number>));
   let best = 0;
   for (const { relevances } of hits)
     for (const value of relevances) if (value > best && value < SAME_TASK) best = value;
-  const cutOff = Math.max(project.settings.learning.min_relevance, SHARE_OF_BEST * Math.min(best, CLOSE_MATCH));
+  const cutOff = Math.max(min_relevance, SHARE_OF_BEST * Math.min(best, CLOSE_MATCH));
 
   const now = clock().getTime();
   const counts = new Map<number, number>();
@@ -95,7 +96,7 @@ function search(index: RunIndex, task: string, limit: number, { project, clock }
       return [...new Set([...highest(ranks, limit), ...highest(ranksWithSteps, limit >> 1)])].map((hit) => {
         const place = places[hit] as number;
         return {
-          read: () => reader.run(place, texts[place] as number),
+          read: () => reader.run(place, texts[hit] as number),
           relevance: relevances[hit] as number,
           rank: ranks[hit] as number,
           hasSteps: hasSteps[place] === 1,
@@ -123,23 +124,25 @@ function search(index: RunIndex, task: string, limit: number, { project, clock }
   };
 }
 
-/** The runs of one part that have any relevance, in lists side by side: there can be too many for an object each. */
+/** The runs of one part that are relevant enough, in lists side by side: there can be too many for an object each. */
 interface Hits {
   reader: PartReader;
-  texts: Uint32Array;
+  texts: number[];
   places: number[];
   relevances: number[];
 }
 
-function hitsIn(reader: PartReader, query: Query, isDropped: Set<number>): Hits {
-  const [byText, texts] = [reader.score(query), reader.part.read("texts")];
-  const hits: Hits = { reader, texts, places: [], relevances: [] };
-  for (let place = 0; place < texts.length; place++) {
-    const relevance = byText[texts[place] as number] as number;
-    if (relevance === 0 || isDropped.has(place)) continue;
-    hits.places.push(place);
-    hits.relevances.push(relevance);
-  }
+function hitsIn(reader: PartReader, query: Query, least: number, isDropped: Set<number>): Hits {
+  const [{ texts, relevances }, runStarts] = [reader.search(query, least), reader.part.read("runStarts")];
+  const hits: Hits = { reader, texts: [], places: [], relevances: [] };
+  texts.forEach((text, found) => {
+    for (let place = runStarts[text] as number; place < (runStarts[text + 1] as number); place++) {
+      if (isDropped.has(place)) continue;
+      hits.texts.push(text);
+      hits.places.push(place);
+      hits.relevances.push(relevances[found] as number);
+    }
+  });
   return hits;
 }
 

@@ -1,4 +1,4 @@
-// Part of the command's small first file: what needs the store is in full-hook.ts.
+// Part of the command's small first bundle: what needs the store is in full-hook.ts.
 // A fault is logged and answered with silence, so that the agent goes on.
 import { locate, type ProjectOptions } from "../../../config/locate.ts";
 import { loadProject } from "../../../config/project.ts";
