@@ -73,4 +73,11 @@ export class ArrayFile<Meta, Content extends Arrays> {
     this.fill(new Uint8Array(array.buffer), offset + from * array.BYTES_PER_ELEMENT);
     return array as Content[Name];
   }
+
+  /** A stretch of an array of bytes, as UTF-8. */
+  text(name: keyof Content & string, from: number, to: number): string {
+    const bytes = Buffer.allocUnsafe(to - from);
+    this.fill(bytes, (this.header.arrays[name]?.offset as number) + from);
+    return bytes.toString();
+  }
 }

@@ -7,6 +7,8 @@ export class PartReader {
   private readonly terms: Float64Array;
   /** Copies of it share one shape, which objects that grow key by key would not. */
   private readonly blankRun: object;
+  private readonly tasks = new Map<number, unknown>();
+  private recordStarts?: Float64Array;
 
   constructor(readonly part: IndexPart) {
     this.terms = part.read("terms");
@@ -43,15 +45,18 @@ export class PartReader {
 
   run(place: number, text: number): RunOrCall {
     const { fields, runs } = this.part.meta;
+    if (!this.tasks.has(text)) this.tasks.set(text, this.record(runs + text));
     const values = this.record(place) as unknown[];
-    const run: Record<string, unknown> = { ...this.blankRun, task: this.record(runs + text) };
+    const run: Record<string, unknown> = { ...this.blankRun, task: this.tasks.get(text) };
     for (let column = 0; column < fields.length; column++) run[fields[column] as string] = values[column];
     return run as unknown as RunOrCall;
   }
 
   private record(place: number): unknown {
-    const [from, to] = this.part.read("recordStarts", place, place + 2);
-    return JSON.parse(Buffer.from(this.part.read("records", from, to).buffer).toString());
+    this.recordStarts ??= this.part.read("recordStarts");
+    return JSON.parse(
+      this.part.text("records", this.recordStarts[place] as number, this.recordStarts[place + 1] as number),
+    );
   }
 
   private postingsOf(term: string): [from: number, to: number] {
