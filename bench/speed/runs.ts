@@ -19,6 +19,9 @@ import { wordsFrom } from "./support/load.ts";
 import { inTurns, ratios, spanloop, spread } from "./support/measure.ts";
 import { temporaryFolder } from "./support/receivers.ts";
 
+/** One run in 25 touched a file of this name. */
+const BROAD_TASK = "file7.ts";
+
 /** A project for each build with this many seeded run records, four to a task, and the text of one task. */
 function projectsWith(count: number): { all: Subject[]; folder: string; task: string } {
   const random = seededRandom(2);
@@ -67,9 +70,12 @@ export default async function runs(): Promise<string> {
     query: () => spanloop(folder, "query", task),
     learn: () => spanloop(folder, "learn"),
   });
-  const prompt = { name: "The prompt hook", run: (subject: Subject) => subject.prompt(task) };
+  const prompts = [
+    { name: "The prompt hook", run: (subject: Subject) => subject.prompt(task) },
+    { name: "The prompt hook with thousands of matches", run: (subject: Subject) => subject.prompt(BROAD_TASK) },
+  ];
   const afterWrites = [
-    ...rowsAfter(all, [INGEST_RECORD, EXEC], [prompt], EMPTY_NODE),
+    ...rowsAfter(all, [INGEST_RECORD, EXEC], prompts, EMPTY_NODE),
     ...rowsAfter(all, [INGEST_RECORD, EXEC], [command("query", task)], BARE_DUCKDB),
     ...[INGEST_RECORD, EXEC].map((write) => rowOf(all, write, BARE_DUCKDB)),
   ];

@@ -44,6 +44,7 @@ export const TASKS = {
   async updateRunIndex(workspace: Workspace) {
     const { openRunIndex } = await import("../../learning/retrieval/run-index.ts");
     (await frugally(workspace, () => openRunIndex(workspace))).close();
+    await (await import("../../action/catch-up.ts")).catchUp(workspace);
   },
 };
 
