@@ -32,3 +32,7 @@ test("under one write a second, turns are seconds apart and take about a tenth o
   expect(slow.length).toBeGreaterThan(4);
   expect(slow.length * 2000).toBeLessThan(120_000 * 0.12);
 });
+
+test("a long pause has its turn, however long the turn before it took", async () => {
+  expect(await turns((ms) => [1000, 20_000].includes(ms), 10_000)).toEqual([1250, 28_000]);
+});
