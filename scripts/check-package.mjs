@@ -44,8 +44,16 @@ for (const [place, [name, origin]] of Object.entries(origins).entries()) {
   const { rows, compliance } = json("stats");
   deepStrictEqual([rows.length > 2, compliance.allowed > 0, json("sequences").length > 0], [true, true, true]);
   match(run(project, bin("loop"), ["version"]), /^loop v/);
-  const program =
-    'import { openWorkspace, stats } from "spanloop"; console.log((await stats(openWorkspace())).rows.length)';
-  deepStrictEqual(Number(run(project, process.execPath, ["--input-type=module", "-e", program])), rows.length);
+  // The receiver's answer comes from a worker process, which the installed package must find and start.
+  const program = `import { openWorkspace, startReceiver, stats } from "spanloop";
+    const workspace = openWorkspace();
+    const receiver = await startReceiver(workspace);
+    const served = await (await fetch(receiver.httpUrl + "/api/stats")).json();
+    await receiver.close();
+    console.log(JSON.stringify([served.rows.length, (await stats(workspace)).rows.length]));`;
+  deepStrictEqual(JSON.parse(run(project, process.execPath, ["--input-type=module", "-e", program])), [
+    rows.length,
+    rows.length,
+  ]);
   console.log(`Installed from ${name}: it receives traces, analyses them and serves the dashboard.`);
 }
