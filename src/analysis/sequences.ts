@@ -30,18 +30,22 @@ export const DEFAULT_MIN_OCCURRENCES = 3;
  */
 export function sequences({ store }: Workspace, options: SequencesOptions = {}): Promise<Sequence[]> {
   const { agent = null, of = null, min = DEFAULT_MIN_OCCURRENCES, limit = null } = options;
-  const { sql, parameters } = conditionOf({ ...options, agent: undefined });
-  // The view has its counts ready, while a filter has to count the steps again.
-  const source = agent === null && sql === "true" ? "sequences" : "internal.sequences_of('chosen')";
+  const { since, until, service } = options;
+  const { sql, parameters } = conditionOf({ since, until, service });
+  const inWindow = [conditionOf({ since }).sql, conditionOf({ until }, "last_start_time").sql].join(" and ");
+  // The stored n-grams serve any time window. Leaving out another agent's or service's steps makes new neighbours.
+  const grams =
+    agent === null && service === undefined ? `internal.grams where ${inWindow}` : "internal.grams_of('chosen_steps')";
   // Whatever a longer sequence with the same count contains, one that is a single step longer contains too.
   return store.query<Sequence>(
-    `with chosen as (
+    `with chosen_steps as (
        from internal.sequence_steps
        where ${sql} and level = coalesce($of, level) and ($agent is null or level = 'agents' or agent = $agent)
      ),
+     chosen_grams as (from ${grams}),
      frequent as materialized (
        select level, steps, occurrences, traces, success_rate
-       from ${source}
+       from internal.sequences_of('chosen_grams')
        where occurrences >= $min and level = coalesce($of, level)
          and ($agent is null or level = 'tools' or list_contains(steps, $agent))
      ),

@@ -1,11 +1,12 @@
-import { join, resolve } from "node:path";
+import { existsSync } from "node:fs";
+import { dirname, join, resolve } from "node:path";
 import { UserError } from "../model/errors.ts";
 import type { Settings } from "../model/schemas/spanloop.ts";
 import type { UserConfig } from "../model/schemas/user-config.ts";
 import type { SpawnPolicy } from "../model/spawn-rule.ts";
 import { readText } from "../system/files.ts";
 import { checkedFile, parsedFile, type Remembering } from "./checked-file.ts";
-import { locate, type Places, type ProjectOptions } from "./locate.ts";
+import { locate, type Places, type ProjectOptions, repositoryOf } from "./locate.ts";
 import { loadSpawnPolicy } from "./spawn-policy.ts";
 
 export interface Project extends Places {
@@ -22,9 +23,26 @@ export function loadProject(given: ProjectOptions = {}, remembering?: Rememberin
   const text = readText(places.configPath);
   if (text === null && options.config !== undefined)
     throw new UserError(`The settings file ${places.configPath} does not exist.`);
-  const settings = checkedFile(places, { kind: "settings", path: places.configPath, text }, remembering);
+  const settingsIn = (path: string, text: string | null): Settings =>
+    checkedFile(places, { kind: "settings", path, text }, remembering);
+  const shared = sharedConfigPath(places);
+  const settings = {
+    ...settingsIn(places.configPath, text),
+    ...(shared !== null && { roles: settingsIn(shared, readText(shared)).roles }),
+  };
   const spawnPolicy = loadSpawnPolicy(places, settings, options.registry && resolve(options.cwd, options.registry));
   return { ...places, settings, spawnPolicy, env: options.env ?? process.env, options };
+}
+
+/**
+ * The main checkout's settings file, for a worktree that shares its store. That store has one set of labels, and
+ * worktrees with `roles:` of their own would relabel all of it at each turn.
+ */
+function sharedConfigPath({ configPath, storePath }: Places): string | null {
+  const { root, checkout } = repositoryOf(dirname(configPath));
+  // A bare repository has no main checkout.
+  const isShared = checkout !== root && dirname(storePath) === root && existsSync(join(root, ".git"));
+  return isShared ? locate({ cwd: root, db: storePath }).configPath : null;
 }
 
 export function userConfigPath({ env, home }: Project): string {

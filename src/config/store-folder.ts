@@ -1,9 +1,9 @@
 import { chmodSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { UserError } from "../model/errors.ts";
-import { createFile, makeIgnoredFolder, namesIn, readText } from "../system/files.ts";
+import { createFile, makeIgnoredFolder, namesIn, readText, updateFile } from "../system/files.ts";
 
-export const FORMAT_VERSION = 1;
+export const FORMAT_VERSION = 2;
 
 /** Whether a store is there. One written by a newer spanloop is refused, since we could only misread it. */
 export function storeExists(folder: string): boolean {
@@ -35,4 +35,9 @@ export function ensureStoreFolder(folder: string): void {
   makeIgnoredFolder(folder, 0o700);
   chmodSync(folder, 0o700);
   createFile(join(folder, "FORMAT"), `${FORMAT_VERSION}\n`);
+}
+
+/** From here on an earlier release refuses the store. It would drop the tables that it does not know. */
+export function raiseFormat(folder: string): void {
+  updateFile(join(folder, "FORMAT"), `${FORMAT_VERSION}\n`);
 }

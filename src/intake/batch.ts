@@ -1,5 +1,6 @@
 import type { Facts } from "../model/facts.ts";
 import type { RunRecord } from "../model/run.ts";
+import type { Score } from "../model/score.ts";
 import { hasTrait } from "../model/source-traits.ts";
 import type { Span } from "../model/span.ts";
 import type { Store, Tally } from "../store/store.ts";
@@ -15,14 +16,16 @@ export class Batch {
   readonly runTally: Tally = { added: 0, updated: 0, known: 0 };
   private spans: Span[] = [];
   private runs: RunRecord[] = [];
+  private scores: Score[] = [];
   private inputBytes = 0;
   private readonly sessions = new Set<string>();
 
   constructor(private readonly store: Store) {}
 
-  async add({ spans = [], runs = [] }: Facts, inputBytes = 0): Promise<void> {
+  async add({ spans = [], runs = [], scores = [] }: Facts, inputBytes = 0): Promise<void> {
     for (const span of spans) this.spans.push(span);
     for (const run of runs) this.runs.push(run);
+    for (const score of scores) this.scores.push(score);
     this.inputBytes += inputBytes;
     if (this.spans.length + this.runs.length >= MAX_FACTS || this.inputBytes >= MAX_INPUT_BYTES) await this.flush();
   }
@@ -33,10 +36,10 @@ export class Batch {
   }
 
   private async flush(): Promise<void> {
-    const [spans, runs] = [this.spans.splice(0), this.runs.splice(0)];
+    const [spans, runs, scores] = [this.spans.splice(0), this.runs.splice(0), this.scores.splice(0)];
     this.inputBytes = 0;
-    if (spans.length + runs.length === 0) return;
-    const tallies = await this.store.add({ spans: await placeInTraces(this.store, spans), runs });
+    if (spans.length + runs.length + scores.length === 0) return;
+    const tallies = await this.store.add({ spans: await placeInTraces(this.store, spans), runs, scores });
     await reconcileTraces(this.store, spans);
     for (const span of spans) if (hasTrait(span, "forks")) this.sessions.add(span.trace_id);
     for (const key of ["added", "updated", "known"] as const) {

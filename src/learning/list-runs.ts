@@ -3,7 +3,8 @@ import { type Order, orderSql } from "../analysis/order.ts";
 import type { Stamped } from "../journal/journal.ts";
 import { notesByRun, type RunNote } from "../journal/run-notes.ts";
 import { UserError } from "../model/errors.ts";
-import type { Run, RunOutcome, RunRecord } from "../model/run.ts";
+import type { Run, RunOutcome } from "../model/run.ts";
+import { gradeOf } from "../model/score.ts";
 import type { Workspace } from "../store/workspace.ts";
 import { patternsOf } from "./patterns/rules.ts";
 import { timeOf } from "./runs.ts";
@@ -56,13 +57,12 @@ export async function listRuns(
   return runs.map((run) => ({ ...listed(run, workspace), notes: notes.get(run.id) ?? [] }));
 }
 
-/** Declares how a traced run or a session really ended. `id` is its id, trace id or session id. */
+/** Declares how a traced run or a session really ended. `id` is its id or key, its trace id or its session id. */
 export async function setOutcome(workspace: Workspace, id: string, outcome: RunOutcome): Promise<ListedRun> {
-  const find = (): Promise<Run[]> =>
-    workspace.store.query<Run>("select * from runs where $id in (id, trace_id, session_id) order by timestamp desc", {
-      id,
-    });
-  const [run, ...others] = workspace.store.exists ? await find() : [];
+  const { store, clock } = workspace;
+  const named = `from runs where $id in (id, run_key, trace_id, session_id)
+    qualify rank() over (order by $id in (id, run_key) desc) = 1 order by timestamp desc, attempt desc`;
+  const [run, ...others] = store.exists ? await store.query<Run>(named, { id }) : [];
   if (!run) throw new UserError(`There is no run ${id}. \`spanloop runs\` lists their ids.`);
   if (run.trace_id === null)
     throw new UserError(
@@ -70,21 +70,9 @@ export async function setOutcome(workspace: Workspace, id: string, outcome: RunO
     );
   if (others.some(({ trace_id }) => trace_id !== run.trace_id))
     throw new UserError(`${id} names runs in several traces. Give one trace id, such as ${run.trace_id}.`);
-  const { run_key, attempt, outcome_basis, span_id, service, created_at, ...facts } = run;
-  // What the trace tells is left to the trace, since a session can still grow.
-  const record: RunRecord = {
-    ...facts,
-    ...(span_id !== null && {
-      duration_seconds: null,
-      tools_used: [],
-      tool_errors: [],
-      files_touched: [],
-      cost_usd: null,
-    }),
-    outcome,
-    source: "user",
-    extra: { ...facts.extra, declared_at: workspace.clock().toISOString() },
-  };
-  await workspace.store.add({ runs: [record] });
-  return listed((await find())[0] ?? run, workspace);
+  // What is said of a whole trace holds for each run in it.
+  const now = clock().toISOString();
+  await store.append({ scores: [run, ...others].map((each) => gradeOf(each, outcome, now)) });
+  const [graded = run] = await store.query<Run>("from runs where run_key = $key", { key: run.run_key });
+  return listed(graded, workspace);
 }

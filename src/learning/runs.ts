@@ -39,8 +39,8 @@ export async function learnedFrom(store: Store, most = MOST_LEARNED_FROM): Promi
   );
   const isRecent = oldest ? `(start_time >= ${sqlText(oldest.start_time)}::timestamp or start_time is null)` : "true";
   const table = `(
-    with recent as (from internal.actors where ${isRecent})
-    from internal.work_of('recent') order by coalesce(timestamp, created_at) desc, run_key limit ${most})`;
+    from internal.runs_and_calls where ${isRecent.replaceAll("start_time", "timestamp")}
+    order by coalesce(timestamp, created_at) desc, run_key limit ${most})`;
   return { table, isRecent };
 }
 

@@ -46,7 +46,7 @@ interface RunFacts {
   metadata: Json;
   trace_id: string | null;
   session_id: string | null;
-  /** `record`, `loop-db`, `swe-bench`, `user`, or a span's source. Of `user` records for one trace, the last counts. */
+  /** `record`, `loop-db`, `swe-bench` or a span's source. A run that was graded has `user`. */
   source: string;
 }
 

@@ -6,13 +6,13 @@ import { digestOf } from "../model/ids.ts";
 import { flush, namesIn, replaceFile } from "../system/files.ts";
 import { packageRoot } from "../system/package.ts";
 import { sqlText } from "../text/escape.ts";
-import { FACT_COLUMNS } from "./columns.ts";
 import type { Database } from "./duckdb.ts";
 import { fileViewStatements, shapeFileOf } from "./file-views.ts";
 import { Layout, uniqueId } from "./layout.ts";
 import type { Manifest } from "./manifest.ts";
 import { parquetFile } from "./parquet/file.ts";
-import { sqlVersion, viewStatements } from "./sql-files.ts";
+import { sqlVersion, viewStatements } from "./sql-models.ts";
+import { FACT_KINDS, TABLES } from "./tables.ts";
 
 export type Contents = Pick<Manifest, "watermark" | "files" | "fingerprint" | "deletion" | "rules">;
 
@@ -75,9 +75,9 @@ function firstGeneration(watermark: number): number {
 }
 
 function writeShapeFiles(layout: Layout, mayHaveChanged: boolean): void {
-  for (const kind of ["spans", "runs"] as const) {
+  for (const kind of FACT_KINDS) {
     const path = shapeFileOf(layout, kind);
-    if (mayHaveChanged || !existsSync(path)) replaceFile(path, Buffer.concat(parquetFile(FACT_COLUMNS[kind], [])));
+    if (mayHaveChanged || !existsSync(path)) replaceFile(path, Buffer.concat(parquetFile(TABLES[kind].columns, [])));
   }
 }
 

@@ -6,7 +6,8 @@ import { flushLater } from "../system/files.ts";
 import { sqlText } from "../text/escape.ts";
 import type { Session } from "./duckdb.ts";
 import { type Layout, literalPattern, uniqueId } from "./layout.ts";
-import type { ColdFile, ColdKind } from "./manifest.ts";
+import type { ColdFile } from "./manifest.ts";
+import { type ColdKind, TABLES } from "./tables.ts";
 
 export type ColdQueries = Partial<Record<ColdKind, string>>;
 
@@ -21,8 +22,7 @@ interface Footer extends Pick<Draft, "kind" | "path"> {
   epochs: [number, number] | null;
 }
 
-/** Small groups of spans let the Bloom filter on trace_id skip nearly all of them when one trace is read. */
-const ROW_GROUP_SIZE = { spans: 32_768, other: 122_880 };
+const ROW_GROUP_SIZE = 122_880;
 
 /**
  * Writes the rows of each query as a cold file; no rows make no file. A file counts only once a manifest lists it.
@@ -49,7 +49,7 @@ export async function writeColdFiles(
 }
 
 function copySql({ kind, query, path }: Draft): string {
-  const rowGroupSize = ROW_GROUP_SIZE[kind === "spans" ? "spans" : "other"];
+  const rowGroupSize = (kind !== "dead" && TABLES[kind].rowGroupSize) || ROW_GROUP_SIZE;
   return `copy (${query}) to ${sqlText(path)} (format parquet, compression zstd, compression_level 1,
     row_group_size ${rowGroupSize}, row_group_size_bytes '32MB', use_tmp_file false)`;
 }

@@ -1,9 +1,8 @@
 import type { Labels } from "../model/labels.ts";
 import type { RunRecord } from "../model/run.ts";
+import type { Score } from "../model/score.ts";
 import type { Span } from "../model/span.ts";
 import type { Columns, ColumnType } from "./parquet/schema.ts";
-
-export type FactKind = "spans" | "runs";
 
 /** What a source gave. These columns are the facts, and all else can be rebuilt from them. */
 export const RAW_SPAN_COLUMNS: Record<keyof Span, ColumnType> = {
@@ -99,7 +98,64 @@ export const RUN_COLUMNS: Record<keyof RunRecord, ColumnType> = {
   created_at: "timestamp",
 };
 
-export const FACT_COLUMNS: Record<FactKind, Columns> = {
-  spans: { ...RAW_SPAN_COLUMNS, ...LABEL_COLUMNS, ...COMPUTED_SPAN_COLUMNS },
-  runs: RUN_COLUMNS,
+export const SCORE_COLUMNS: Record<keyof Score, ColumnType> = {
+  ...all("varchar", "trace_id", "span_id", "run_key", "name", "label", "comment", "source"),
+  value: "double",
+  created_at: "timestamp",
 };
+
+/** What every derived row has. `version` changes with any span of its trace. */
+const DERIVED_COLUMNS: Columns = { version: "ubigint", echo_of: "varchar", start_time: "timestamp" };
+
+const TOTALS: Columns = {
+  ...DERIVED_COLUMNS,
+  ...all("varchar", "trace_id", "service", "session_id", "source"),
+  ...all("bigint", "input_tokens", "output_tokens", "cache_read_tokens", "cache_write_tokens"),
+  ...all("double", "duration_ms", "cost_usd"),
+  end_time: "timestamp",
+};
+
+const ANY_CALL: Columns = {
+  ...TOTALS,
+  ...all("varchar", "span_id", "role", "name", "status", "outcome", "error_message", "agent", "model"),
+  ...all("varchar", "parent_agent", "parent_agent_span_id"),
+  ...all("bigint", "start_ns", "end_ns"),
+};
+
+export const CALL_COLUMNS: Columns = { ...ANY_CALL, ...all("varchar", "tool", "sign", "sign_of"), is_leaf: "boolean" };
+
+export const AGENT_COLUMNS: Columns = {
+  ...ANY_CALL,
+  ...all("varchar", "task", "task_type", "stated_tier", "parent_stated_tier", "validation_status", "edge", "gap"),
+  ...all("boolean", "is_run", "is_counted_late", "is_relayed"),
+  depth: "bigint",
+  answers_for: "ubigint",
+  // The call as a run.
+  ...all("varchar", "run_id", "task_id", "run_outcome", "outcome_basis", "run_error"),
+  ...all("double", "run_duration_ms", "run_cost_usd"),
+  ...all("boolean", "tests_passed", "lint_passed", "is_later_run"),
+  ...all(["varchar"], "tags", "tools_used", "files_touched", "addressed_as"),
+  tool_errors: RUN_COLUMNS.tool_errors,
+  metadata: "json",
+};
+
+export const TRACE_COLUMNS: Columns = {
+  ...TOTALS,
+  ...all("bigint", "spans", "roots", "orphans", "looped_spans", "max_depth", "error_spans"),
+  ...all("bigint", "agent_calls", "tool_calls", "llm_calls"),
+  root_name: "varchar",
+  /** Those of its spans that earlier compactions stored. The others have the row's own. */
+  span_epochs: ["integer"],
+};
+
+export const GRAM_COLUMNS: Columns = {
+  ...DERIVED_COLUMNS,
+  ...all("varchar", "level", "steps"),
+  last_start_time: "timestamp",
+  origin: "ubigint",
+  is_success: "boolean",
+};
+
+function all<Name extends string>(type: ColumnType, ...names: Name[]): Record<Name, ColumnType> {
+  return Object.fromEntries(names.map((name) => [name, type])) as Record<Name, ColumnType>;
+}

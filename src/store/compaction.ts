@@ -1,15 +1,16 @@
-import { basename, join } from "node:path";
+import { basename } from "node:path";
+import { raiseFormat } from "../config/store-folder.ts";
 import { digestOf } from "../model/ids.ts";
 import { groupBy, sum } from "../statistics/summaries.ts";
 import { namesIn } from "../system/files.ts";
 import { type Contents, isPublished, publish } from "./catalog.ts";
 import { type Encoded, encode, rulesOf } from "./encode.ts";
-import { type FactFile, fold } from "./fold.ts";
+import { fold } from "./fold.ts";
+import { givenFacts } from "./given-facts.ts";
 import { closeEpoch, type HotFile, hotFilesOf } from "./hot-files.ts";
 import { type Layout, readParquetSql, uniqueId } from "./layout.ts";
-import { type ColdFile, coldFactPaths, currentManifest, type Manifest } from "./manifest.ts";
+import { type ColdFile, coldFactFiles, currentManifest, type FactFile, type Manifest } from "./manifest.ts";
 import { mergeSmallFiles } from "./merge.ts";
-import { RAW_SPAN_SQL, type StoredSpan, spanOf } from "./rows.ts";
 import { removeColdFilesExcept, sweep } from "./sweep.ts";
 import type { Writer } from "./writer.ts";
 
@@ -34,12 +35,8 @@ export function needsRepair(layout: Layout, manifest: Manifest | null, rules: st
     !manifest ||
     manifest.rules !== rules ||
     !isPublished(layout, manifest) ||
-    backlogOf(layout, manifest).some((file) => isStale(file, rules))
+    backlogOf(layout, manifest).some((file) => file.rules !== rules)
   );
-}
-
-function isStale(file: HotFile, rules: string): boolean {
-  return file.kind === "spans" && file.rules !== rules;
 }
 
 /**
@@ -52,6 +49,7 @@ export async function compact(writer: Writer): Promise<Manifest> {
   const rules = rulesOf(writer.project());
   let manifest = currentManifest(layout);
   if (!manifest || needsRepair(layout, manifest, rules) || backlogOf(layout, manifest).length > 0) {
+    raiseFormat(layout.root);
     const before = namesIn(layout.cold);
     try {
       manifest = await publish(database, layout, manifest, await compactedContents(writer, manifest, rules));
@@ -69,17 +67,13 @@ async function compactedContents(writer: Writer, manifest: Manifest | null, rule
   const { layout } = writer;
   const watermark = closeEpoch(layout);
   const hot = backlogOf(layout, manifest).filter(({ epoch }) => epoch <= watermark);
-  let files = manifest?.files ?? (await recover(writer, watermark));
+  // Without a manifest, every file of facts counts, or the sweep would delete it. What two of them hold is kept once.
+  let files = manifest?.files ?? (await refold(writer, [], coldFactFiles(layout), watermark));
   const wasRecovered = !manifest && files.length > 0;
   if (manifest && manifest.rules !== rules) files = await rederive(writer, files, watermark);
 
-  const stale = hot.filter((file) => isStale(file, rules));
-  files = await foldRawSpans(
-    writer,
-    files,
-    stale.map(({ path }) => path),
-    watermark,
-  );
+  const stale = hot.filter((file) => file.rules !== rules);
+  files = await refold(writer, files, stale, watermark);
   for (const batch of evenBatches(hot.filter((file) => !stale.includes(file))))
     files = await foldAndMerge(writer, files, batch, watermark);
   if (wasRecovered) return { watermark, files, fingerprint: uniqueId(), deletion: uniqueId(), rules };
@@ -102,36 +96,22 @@ async function foldAndMerge(writer: Writer, cold: ColdFile[], hot: FactFile[], e
   return mergeSmallFiles(writer, await writer.frugally((database) => fold(database, writer.layout, cold, hot, epoch)));
 }
 
-/** Labels and derives everything again from the raw columns of the cold spans. Beaten revisions lose once more. */
+/** Labels and derives everything again from what the sources gave. Beaten revisions lose once more. */
 export function rederive(writer: Writer, files: ColdFile[], epoch: number): Promise<ColdFile[]> {
-  const paths = files.filter(({ kind }) => kind === "spans").map(({ name }) => join(writer.layout.cold, name));
-  return foldRawSpans(
-    writer,
-    files.filter(({ kind }) => kind === "runs"),
-    paths,
-    epoch,
-  );
+  const names = files.map(({ name }) => name);
+  return refold(writer, [], coldFactFiles(writer.layout, names), epoch);
 }
 
-/** Without a manifest, every file of facts counts, or the sweep would delete it. What two of them hold is kept once. */
-async function recover(writer: Writer, epoch: number): Promise<ColdFile[]> {
-  const [spans, runs] = [coldFactPaths(writer.layout, "spans"), coldFactPaths(writer.layout, "runs")];
-  let files = await foldRawSpans(writer, [], spans, epoch);
-  for (const path of runs) files = await foldAndMerge(writer, files, [{ path, kind: "runs" }], epoch);
-  return files;
-}
-
-async function foldRawSpans(writer: Writer, cold: ColdFile[], paths: string[], epoch: number): Promise<ColdFile[]> {
+/** Takes the facts of these files as if they were written now, which also brings them to today's format. */
+async function refold(writer: Writer, cold: ColdFile[], given: FactFile[], epoch: number): Promise<ColdFile[]> {
   let files = cold;
   const pieces: Encoded[] = [];
   const foldPieces = async (): Promise<void> => {
     files = await writer.withDrafts(pieces.splice(0), (hot) => foldAndMerge(writer, files, hot, epoch));
   };
-  for (const path of paths) {
-    for await (const rows of writer.database.stream<StoredSpan>(
-      `select ${RAW_SPAN_SQL} from ${readParquetSql([path])}`,
-    )) {
-      pieces.push(...encode({ spans: rows.map(spanOf) }, writer.project(), new Date()));
+  for (const { kind, path } of given) {
+    for await (const facts of givenFacts(writer.database, kind, readParquetSql([path]))) {
+      pieces.push(...encode(facts, writer.project(), new Date()));
       if (sum(pieces.map(({ bytes }) => bytes)) >= RELABEL_BYTES) await foldPieces();
     }
   }

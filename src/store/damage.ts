@@ -8,14 +8,15 @@ import { Database } from "./duckdb.ts";
 import { rulesOf } from "./encode.ts";
 import { currentEpoch } from "./hot-files.ts";
 import { type Layout, readParquetSql, uniqueId } from "./layout.ts";
-import { coldFactPaths, currentManifest, DamagedManifest, generationsOf, type Manifest } from "./manifest.ts";
+import { coldFactFiles, currentManifest, DamagedManifest, generationsOf, type Manifest } from "./manifest.ts";
 import type { Store } from "./store.ts";
 import { removeGeneration } from "./sweep.ts";
+import { isFactKind } from "./tables.ts";
 
 export interface Damage {
   path: string;
   cause: string;
-  /** Whether it held spans or run records. What is derived can be made again. */
+  /** Whether it held spans, run records or scores. What is derived can be made again. */
   holds_facts: boolean;
 }
 
@@ -44,11 +45,11 @@ async function inspect(layout: Layout): Promise<{ manifest: Manifest | null; dam
     const cause = !existsSync(path)
       ? "it is missing"
       : (await checksumOf(path)) !== sha256 && "its content has changed";
-    if (cause) damage.push({ path, cause, holds_facts: kind === "spans" || kind === "runs" });
+    if (cause) damage.push({ path, cause, holds_facts: isFactKind(kind) });
   }
-  const unlisted = manifest ? [] : [...coldFactPaths(layout, "spans"), ...coldFactPaths(layout, "runs")];
+  const unlisted = manifest ? [] : coldFactFiles(layout);
   const database = await Database.open();
-  for (const path of [...unlisted, ...backlogOf(layout, manifest).map((file) => file.path)]) {
+  for (const { path } of [...unlisted, ...backlogOf(layout, manifest)]) {
     await database.run(`select max(hash(columns(*))) from ${readParquetSql([path])}`).catch(() => {
       damage.push({ path, cause: "it cannot be read", holds_facts: true });
     });

@@ -4,11 +4,11 @@ import { linkSync, rmSync } from "node:fs";
 import { join, sep } from "node:path";
 import { sum } from "../statistics/summaries.ts";
 import { flushLater, namesIn, readText, replaceFile, writeParts } from "../system/files.ts";
-import { FACT_COLUMNS, type FactKind } from "./columns.ts";
 import type { Encoded } from "./encode.ts";
 import { type Layout, padded, uniqueId } from "./layout.ts";
 import { currentManifest } from "./manifest.ts";
 import { parquetFile } from "./parquet/file.ts";
+import { FACT_KINDS, type FactKind, TABLES } from "./tables.ts";
 
 /** A Parquet file of facts that compaction has not taken yet. */
 export interface HotFile {
@@ -19,7 +19,7 @@ export interface HotFile {
   rules: string;
 }
 
-const NAME = /^(\d+)-\w+\.(\d+)\.(\w+)\.(spans|runs)\.parquet$/;
+const NAME = new RegExp(String.raw`^(\d+)-\w+\.(\d+)\.(\w+)\.(${FACT_KINDS.join("|")})\.parquet$`);
 
 export function hotFilesOf(layout: Layout, afterEpoch = 0): (HotFile & { epoch: number })[] {
   return namesIn(layout.hot).flatMap((name) => {
@@ -55,7 +55,7 @@ export function draftHotFile(layout: Layout, pieces: Encoded[]): HotFile {
   const path = layout.draft("parquet");
   const { kind, rules } = pieces[0] as Encoded;
   try {
-    writeParts(path, parquetFile(FACT_COLUMNS[kind], pieces));
+    writeParts(path, parquetFile(TABLES[kind].columns, pieces));
   } catch (error) {
     rmSync(path, { force: true });
     throw error;

@@ -3,12 +3,8 @@ import { join } from "node:path";
 import { UserError } from "../model/errors.ts";
 import { isObject, parseJson } from "../model/json.ts";
 import { namesIn, unlessMissing } from "../system/files.ts";
-import type { FactKind } from "./columns.ts";
 import type { Layout } from "./layout.ts";
-
-/** Spans and runs are facts. The rest is derived: `dead` lists the cold rows that later ones replaced. */
-export const COLD_KINDS = ["spans", "runs", "agents", "calls", "traces", "grams", "dead"] as const;
-export type ColdKind = (typeof COLD_KINDS)[number];
+import { type ColdKind, FACT_KINDS, type FactKind } from "./tables.ts";
 
 export interface ColdFile {
   kind: ColdKind;
@@ -76,9 +72,17 @@ export function currentManifest(layout: Layout): Manifest | null {
   }
 }
 
-/** The files of spans and runs in cold/, whether or not a manifest lists them. */
-export function coldFactPaths(layout: Layout, kind: FactKind): string[] {
-  return namesIn(layout.cold).flatMap((name) => (name.endsWith(`.${kind}.parquet`) ? join(layout.cold, name) : []));
+/** A Parquet file of facts, hot or cold. */
+export interface FactFile {
+  path: string;
+  kind: FactKind;
+}
+
+/** Those among these cold files; by default all that lie in cold/, whether or not a manifest lists them. */
+export function coldFactFiles(layout: Layout, names = namesIn(layout.cold)): FactFile[] {
+  return FACT_KINDS.flatMap((kind) =>
+    names.filter((name) => name.endsWith(`.${kind}.parquet`)).map((name) => ({ kind, path: join(layout.cold, name) })),
+  );
 }
 
 /** As `currentManifest`, for a store that cannot be repaired: one that lost its manifest must not pass for empty. */
@@ -91,11 +95,3 @@ export function manifestAsItIs(layout: Layout): Manifest | null {
     `${layout.root} has lost its list of files. Where it can be written to, \`spanloop doctor --fix\` makes that again.`,
   );
 }
-
-/** The column by which the dead list names a row of each kind. */
-export const DEAD_KEYS: Partial<Record<ColdKind, string>> = {
-  spans: "row_id",
-  agents: "version",
-  calls: "version",
-  traces: "version",
-};

@@ -2,16 +2,16 @@ import { sum } from "../statistics/summaries.ts";
 import { type ColdQueries, writeColdFiles } from "./cold-writer.ts";
 import { coldRowsSql } from "./file-views.ts";
 import type { Layout } from "./layout.ts";
-import { COLD_KINDS, type ColdFile, type ColdKind, DEAD_KEYS } from "./manifest.ts";
+import type { ColdFile } from "./manifest.ts";
+import { COLD_KINDS, type ColdKind, TABLES } from "./tables.ts";
 import type { Writer } from "./writer.ts";
 
 const FILES_PER_MERGE = 8;
+const SEALED_AT = { rows: 120_000, bytes: 32_000_000 };
 
-/** A file this large is left alone: writing it again would cost more than listing it does. */
 function isSealed({ kind, rows, bytes }: ColdFile): boolean {
-  if (kind === "spans") return rows >= 32_768 || bytes >= 4_000_000;
-  // One long trace leaves many dead calls each time that it grows, and only a merge drops them.
-  return rows >= (kind === "calls" ? 500_000 : 120_000) || bytes >= 32_000_000;
+  const limits = (kind !== "dead" && TABLES[kind].sealedAt) || SEALED_AT;
+  return rows >= limits.rows || bytes >= limits.bytes;
 }
 
 /** The files of a kind that are worth making one. A large file waits until the small ones add up to three times its size. */
@@ -42,17 +42,10 @@ export async function mergeSmallFiles(writer: Writer, given: ColdFile[]): Promis
   return files;
 }
 
-/** What takes the place of the due files, and of the whole dead list when that names rows of their kind. */
+/** What takes the place of the due files, and of all tombstones when they may name rows of their kind. */
 function mergeQueries(layout: Layout, kind: ColdKind, due: ColdFile[], files: ColdFile[]): ColdQueries {
   const rows = `(${coldRowsSql(layout, kind, due)})`;
-  if (kind === "grams") {
-    const sums = ["occurrences", "traces", "successes", "failures"].map((name) => `sum(${name})::bigint as ${name}`);
-    return {
-      grams: `from (select level, steps, echo_of, ${sums.join(", ")} from ${rows} group by all)
-        where [occurrences, traces, successes, failures] <> [0, 0, 0, 0]`,
-    };
-  }
-  const key = DEAD_KEYS[kind];
+  const key = kind !== "dead" && TABLES[kind].replacedIn && TABLES[kind].key;
   if (!key || !files.some((file) => file.kind === "dead")) return { [kind]: `from ${rows}` };
   const dead = `(${coldRowsSql(layout, "dead", files)}) as dead`;
   return {

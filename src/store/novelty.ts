@@ -1,6 +1,7 @@
 import type { Session } from "./duckdb.ts";
 import type { HotFile } from "./hot-files.ts";
 import { readParquetSql } from "./layout.ts";
+import { TABLES } from "./tables.ts";
 
 export interface Tally {
   added: number;
@@ -11,12 +12,19 @@ export interface Tally {
 
 const RANK = "(stage, coalesce(end_ns, -1), modified_ms, is_retracted, size, row_id)";
 
-/** Compares a draft of spans with the store. `changes` is false when storing it would change no answer, now or later. */
-export async function tallySpans(session: Session, draft: HotFile): Promise<Tally & { changes: boolean }> {
+/** `changes` is false when storing the draft would change no answer, now or later. */
+type Novelty = Tally & { changes: boolean };
+
+/** Compares a draft with the store. */
+export function tallyOf(session: Session, draft: HotFile): Promise<Novelty> {
+  return draft.kind === "spans" ? tallySpans(session, draft) : tallyKeys(session, draft);
+}
+
+async function tallySpans(session: Session, draft: HotFile): Promise<Novelty> {
   const columns = "trace_id, span_id, digest, stage, end_ns, modified_ms, is_retracted, size, row_id";
-  const [tally] = await session.query<Tally & { changes: boolean }>(`
+  const [tally] = await session.query<Novelty>(`
     with given as (select ${columns} from ${readParquetSql([draft.path])}),
-    epochs as (select distinct unnest(span_epochs) as epoch from internal.cold_traces semi join given using (trace_id)),
+    epochs as (select distinct unnest(list_append(span_epochs, epoch)) as epoch from internal.cold_traces semi join given using (trace_id)),
     stored as (
       select ${columns} from internal.cold_spans semi join epochs using (epoch) semi join given using (trace_id, span_id)
       union all
@@ -40,13 +48,14 @@ export async function tallySpans(session: Session, draft: HotFile): Promise<Tall
       sum(copies) - added - updated as known,
       bool_or(wins) as changes
     from compared`);
-  return tally as Tally & { changes: boolean };
+  return tally as Novelty;
 }
 
-/** How many different run records of a draft the store does not have. */
-export async function countNewRuns(session: Session, draft: HotFile): Promise<number> {
-  const [row] = await session.query<{ added: number }>(`
-    select count(distinct run_key) as added from ${readParquetSql([draft.path])}
-    anti join (select run_key from internal.cold_runs union all select run_key from internal.hot_runs) using (run_key)`);
-  return row?.added ?? 0;
+async function tallyKeys(session: Session, { kind, path }: HotFile): Promise<Novelty> {
+  const { key } = TABLES[kind];
+  const [tally] = await session.query<Novelty>(`
+    with stored as (select ${key}, true as is_stored from internal.cold_${kind} union select ${key}, true from internal.hot_${kind})
+    select count(distinct ${key}) filter (is_stored is null) as added, 0 as updated, count(*) - added as known, added > 0 as changes
+    from ${readParquetSql([path])} left join stored using (${key})`);
+  return tally as Novelty;
 }

@@ -7,10 +7,10 @@ import { writeColdFiles } from "./cold-writer.ts";
 import { compact } from "./compaction.ts";
 import type { Session } from "./duckdb.ts";
 import { coldRowsSql } from "./file-views.ts";
-import { coldViewStatements } from "./fold.ts";
 import { type Layout, uniqueId } from "./layout.ts";
-import { type ColdFile, type ColdKind, DEAD_KEYS } from "./manifest.ts";
+import type { ColdFile } from "./manifest.ts";
 import { GRACE_MS } from "./sweep.ts";
+import { type ColdKind, REPLACEABLE_KINDS, TABLES } from "./tables.ts";
 import type { Workspace } from "./workspace.ts";
 
 export interface PruneOptions {
@@ -30,20 +30,19 @@ export interface Pruned {
 
 type Counts = Pick<Pruned, "traces" | "spans" | "run_records">;
 
+const IS_OLD_TRACE = "greatest(start_time, end_time) < $before";
+
 /** Deletes whole traces that ended, and run records from, before a time. The journal is never touched. */
 export async function prune(
   { store, clock }: Workspace,
   { olderThanMs, dryRun = false }: PruneOptions,
 ): Promise<Pruned> {
   const before = new Date(Math.max(0, clock().getTime() - olderThanMs)).toISOString();
-  const isOld = {
-    trace: `greatest(start_time, end_time) < timestamp '${before}'`,
-    run: `coalesce(timestamp, created_at) < timestamp '${before}'`,
-  };
-  const countSql = (traces: string, records: string): string => `
-    select count(*) filter (spans > 0) as traces, coalesce(sum(spans), 0) as spans,
-      (select count(*) from ${records} where ${isOld.run}) as run_records
-    from ${traces} where ${isOld.trace}`;
+  const at = (sql: string): string => sql.replaceAll("$before", `timestamp '${before}'`);
+  const countSql = (traces: string, records: string): string =>
+    at(`select count(*) filter (spans > 0) as traces, coalesce(sum(spans), 0) as spans,
+      (select count(*) from ${records} where ${TABLES.runs.expires}) as run_records
+    from ${traces} where ${IS_OLD_TRACE}`);
   let [counts] = (await store.query<Counts>(countSql("traces", "internal.records"))) as [Counts];
   if (dryRun || counts.traces + counts.run_records === 0) return { before, dry_run: dryRun, ...counts };
 
@@ -53,11 +52,16 @@ export async function prune(
       const manifest = await compact(writer);
       const files = await writer.frugally((own) =>
         own.session(async (session) => {
-          await session.run(coldViewStatements(layout, manifest.files).join(";\n"));
-          await session.run(`create temporary table old as
-          from internal.cold_traces anti join internal.dead on version = dead.id where ${isOld.trace}`);
-          [counts] = (await session.query<Counts>(countSql("old", "internal.cold_runs"))) as [Counts];
-          return withoutOld(session, layout, manifest.files, isOld.run);
+          const rows = (kind: ColdKind): string => `(${coldRowsSql(layout, kind, manifest.files)})`;
+          await session.run(
+            at(`create table ended as
+                select trace_id, version, spans, start_time, end_time, coalesce(${IS_OLD_TRACE}, false) as is_old
+                from ${rows("traces")} anti join ${rows("dead")} as dead on version = dead.id;
+              create view old_traces as from ended where is_old;
+              create view kept_traces as from ended where not is_old`),
+          );
+          [counts] = (await session.query<Counts>(countSql("old_traces", rows("runs")))) as [Counts];
+          return withoutExpired(session, layout, manifest.files, at);
         }),
       );
       await publish(database, layout, manifest, { ...manifest, files, fingerprint: uniqueId(), deletion: uniqueId() });
@@ -73,26 +77,25 @@ export async function prune(
   return { before, dry_run: false, ...counts };
 }
 
-async function withoutOld(session: Session, layout: Layout, files: ColdFile[], isOldRun: string): Promise<ColdFile[]> {
-  const write = (kind: ColdKind, rows: string): Promise<ColdFile[]> =>
-    writeColdFiles(session, layout, { [kind]: rows });
+async function withoutExpired(
+  session: Session,
+  layout: Layout,
+  files: ColdFile[],
+  at: (sql: string) => string,
+): Promise<ColdFile[]> {
   const kept: ColdFile[] = [];
-  for (const file of files.filter(({ kind }) => kind !== "dead")) {
-    const isOld = { runs: isOldRun, grams: "false" }[file.kind as string] ?? "trace_id in (select trace_id from old)";
-    const rows = `from (${coldRowsSql(layout, file.kind, [file])})`;
-    const affected = await session.query(`select 1 ${rows} where ${isOld} limit 1`);
-    kept.push(...(affected.length === 0 ? [file] : await write(file.kind, `${rows} where not (${isOld})`)));
+  for (const file of files) {
+    if (file.kind === "dead") continue;
+    const rows = `from (${coldRowsSql(layout, file.kind, [file])}) as stored`;
+    const isExpired = at(TABLES[file.kind].expires);
+    const affected = await session.query(`select 1 ${rows} where ${isExpired} limit 1`);
+    const rest = { [file.kind]: `${rows} where (${isExpired}) is not true` };
+    kept.push(...(affected.length === 0 ? [file] : await writeColdFiles(session, layout, rest)));
   }
-  const takenBack = await write(
-    "grams",
-    `with old_calls as (from (from internal.cold_agents union all by name from internal.cold_calls) semi join old using (version)),
-     old_steps as (select * replace (-1 as weight) from internal.steps_of('old_calls') where not is_counted_late)
-     from internal.grams_of('old_steps')`,
+  // A tombstone must go with its row, or it would strike the same span when that is ingested again.
+  const ids = REPLACEABLE_KINDS.map(
+    (kind) => `select ${TABLES[kind].key} as id, '${kind}' as kind from (${coldRowsSql(layout, kind, kept)})`,
   );
-  // A dead id must go with its row, or it would strike the same span when that is ingested again.
-  const ids = Object.entries(DEAD_KEYS).map(
-    ([kind, key]) => `select ${key} as id, '${kind}' as kind from (${coldRowsSql(layout, kind as ColdKind, kept)})`,
-  );
-  const dead = await write("dead", `from internal.dead semi join (${ids.join(" union all ")}) using (id, kind)`);
-  return [...kept, ...takenBack, ...dead];
+  const dead = `from (${coldRowsSql(layout, "dead", files)}) semi join (${ids.join(" union all ")}) using (id, kind)`;
+  return [...kept, ...(await writeColdFiles(session, layout, { dead }))];
 }

@@ -11,7 +11,7 @@ import { Database, FRUGAL, type Session, type Table, tableOf } from "./duckdb.ts
 import { fileViewStatements } from "./file-views.ts";
 import { type Layout, uniqueId } from "./layout.ts";
 import type { Manifest } from "./manifest.ts";
-import { viewStatements } from "./sql-files.ts";
+import { viewStatements } from "./sql-models.ts";
 
 /** The spawn policy as the view internal.policy reads it. */
 export function policyJson({ spawnPolicy: { rules, tiers, exceptions }, settings }: Project): string {

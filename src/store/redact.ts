@@ -31,6 +31,7 @@ export function redact(facts: Facts, settings: Settings["redact"]): Facts {
       events: span.events.map((event) => ({ ...event, name: clean(event.name), attributes: clean(event.attributes) })),
       links: span.links.map((link) => ({ ...link, attributes: clean(link.attributes) })),
     })),
+    scores: facts.scores?.map((score) => ({ ...score, comment: clean(score.comment) })),
     runs: facts.runs?.map((run) => ({
       ...run,
       task: clean(run.task),

@@ -2,6 +2,7 @@
 import { digestOf } from "../model/ids.ts";
 import type { Labels } from "../model/labels.ts";
 import type { RunRecord } from "../model/run.ts";
+import type { Score } from "../model/score.ts";
 import { type Span, Stage } from "../model/span.ts";
 import { MAX_TIME_NS, parseTimeNs } from "../model/time.ts";
 import { COMPUTED_SPAN_COLUMNS, LABEL_COLUMNS, RAW_SPAN_COLUMNS, RUN_COLUMNS } from "./columns.ts";
@@ -9,6 +10,7 @@ import { jsonTexts } from "./parquet/json-text.ts";
 import { type Page, pagesOf } from "./parquet/pages.ts";
 import { leavesOf } from "./parquet/schema.ts";
 import { type Field, revisionDigests } from "./revision-digest.ts";
+import { TABLES } from "./tables.ts";
 
 const RAW_LEAVES = leavesOf(RAW_SPAN_COLUMNS);
 const LABEL_LEAVES = leavesOf(LABEL_COLUMNS);
@@ -40,7 +42,7 @@ const DIGESTED: Partial<Record<keyof Span, Field["type"]>> = {
   stage: "int32",
 };
 
-/** A page for each leaf of `FACT_COLUMNS.spans`. */
+/** A page for each leaf of the table of spans. */
 export function spanPages(spans: Span[], label: (span: Span) => Labels): Page[] {
   const raw = rawValuesOf(spans);
   const digest = revisionDigests(
@@ -131,9 +133,10 @@ function runKeyOf({ run_key, source: _source, created_at: _createdAt, ...content
   return run_key ?? digestOf(content, 24);
 }
 
+const timestampOf = (time: string | null | undefined): bigint | null => (time ? microsOf(parseTimeNs(time)) : null);
+
 /** `first` is the place of the first of these runs in their file. */
 export function runPages(runs: RunRecord[], now: Date, first: number): Page[] {
-  const timestampOf = (time: string | null | undefined): bigint | null => (time ? microsOf(parseTimeNs(time)) : null);
   const rows = runs.map((run, place) => ({
     ...run,
     run_key: runKeyOf(run),
@@ -142,6 +145,16 @@ export function runPages(runs: RunRecord[], now: Date, first: number): Page[] {
     created_at: timestampOf(run.created_at) ?? BigInt(now.getTime()) * 1000n + BigInt(first + place),
   }));
   return pagesOf(RUN_LEAVES, byColumn(rows, Object.keys(RUN_COLUMNS)));
+}
+
+export function scorePages(scores: Score[]): Page[] {
+  const { columns } = TABLES.scores;
+  const rows = scores.map((score) => ({
+    ...score,
+    created_at: timestampOf(score.created_at),
+    score_key: digestOf(score, 24),
+  }));
+  return pagesOf(leavesOf(columns), byColumn(rows, Object.keys(columns)));
 }
 
 export type StoredSpan = Omit<Span, "start_ns" | "end_ns"> & Record<"start_ns" | "end_ns", string | number | null>;

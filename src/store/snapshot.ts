@@ -1,5 +1,5 @@
 // An export: one folder per table, each with a folder per day, which is the layout that Spark and its like expect.
-// `spans`, `internal` and `journal` are what a restore needs; the other tables are there for other engines.
+// The tables of facts and `journal` are what a restore needs; the other tables are there for other engines.
 import { cpSync, existsSync, mkdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { FORMAT_VERSION } from "../config/store-folder.ts";
@@ -11,25 +11,22 @@ import { isReadOnlyFault } from "./faults.ts";
 import { NO_BACKLOG } from "./file-views.ts";
 import { currentManifest } from "./manifest.ts";
 import { openViews, policyJson } from "./reader.ts";
-import { RAW_SPAN_SQL } from "./rows.ts";
+import { FACT_TABLES } from "./tables.ts";
 import type { Workspace } from "./workspace.ts";
 
 export const SNAPSHOT_FILE = "spanloop-export.json";
 
-const TABLES: Record<string, { rows: string; time: string }> = {
-  spans: { rows: "from spans", time: "start_time" },
-  traces: { rows: "from traces", time: "start_time" },
-  agent_calls: { rows: "from agent_calls", time: "start_time" },
-  tool_calls: { rows: "from tool_calls", time: "start_time" },
-  llm_calls: { rows: "from llm_calls", time: "start_time" },
-  runs: { rows: "from runs", time: "coalesce(timestamp, created_at)" },
-  "internal/untied_calls": { rows: "from internal.untied_calls", time: "start_time" },
-  "internal/records": { rows: "from internal.records", time: "coalesce(timestamp, created_at)" },
-  "internal/retractions": {
-    rows: `select ${RAW_SPAN_SQL}, start_time from internal.stored_spans where is_retracted`,
-    time: "start_time",
-  },
-};
+type Exported = [folder: string, rows: string, time: string];
+
+const FOR_OTHER_ENGINES: Exported[] = [
+  ...["traces", "agent_calls", "tool_calls", "llm_calls"].map((view): Exported => [view, `from ${view}`, "start_time"]),
+  ["runs", "from runs", FACT_TABLES.runs.time],
+  ["internal/untied_calls", "from internal.untied_calls", "start_time"],
+];
+
+const FACTS = Object.values(FACT_TABLES).flatMap(({ exports, time }) =>
+  Object.entries(exports).map(([folder, rows]): Exported => [folder, rows, time]),
+);
 
 export interface Snapshot {
   format: number;
@@ -71,7 +68,7 @@ export async function exportSnapshot({ store: own, project, clock }: Workspace, 
     mkdirSync(join(draft, "internal"));
     await views.session(async (session) => {
       await session.run(`set preserve_insertion_order = false; ${isFrozen ? NO_BACKLOG : ""}`);
-      for (const [name, { rows, time }] of Object.entries(TABLES)) {
+      for (const [name, rows, time] of [...FACTS, ...FOR_OTHER_ENGINES]) {
         const dated = `select *, coalesce(${time}::date, date '1970-01-01') as date from (${rows})`;
         const target = join(draft, name);
         snapshot.tables[name] = await session.copy(

@@ -15,24 +15,22 @@ import { backlogOf, fingerprintOf, needsRepair } from "./compaction.ts";
 import type { Database, Session, SqlParameters, Table } from "./duckdb.ts";
 import { type Encoded, encode, rulesOf } from "./encode.ts";
 import { explained, isReadOnlyFault } from "./faults.ts";
-import { NO_BACKLOG, onlyTraceSql } from "./file-views.ts";
+import { NO_BACKLOG } from "./file-views.ts";
 import { Layout } from "./layout.ts";
 import { currentManifest, type Manifest, manifestAsItIs } from "./manifest.ts";
-import { countNewRuns, type Tally, tallySpans } from "./novelty.ts";
+import { type Tally, tallyOf } from "./novelty.ts";
 import { privateCopyOf } from "./private-copy.ts";
 import { confine, openViews, policyJson, runSelect, type SelectOptions } from "./reader.ts";
 import { redact } from "./redact.ts";
 import { RAW_SPAN_SQL, type StoredSpan, spanOf } from "./rows.ts";
-import { type BacklogLevel, isSmallBacklogOfSpans, reaches, Upkeep } from "./upkeep.ts";
+import { FACT_KINDS, type FactKind } from "./tables.ts";
+import { type BacklogLevel, reaches, Upkeep } from "./upkeep.ts";
 import { WriteQueue } from "./write-queue.ts";
 import { Writer } from "./writer.ts";
 
 export type { SqlParameters, Tally };
 
-export interface Addition {
-  spans: Tally;
-  runs: Tally;
-}
+export type Addition = Record<FactKind, Tally>;
 
 /** The views of one generation under one policy, closed when they are out of date and their last query ends. */
 interface OpenViews {
@@ -52,7 +50,6 @@ export class Store {
   private readonly queue = new WriteQueue<Encoded>((pieces) =>
     this.write((writer, upkeep) => writer.withDrafts(pieces, (files) => upkeep.commit(files))),
   );
-  private queriesOnBacklog = 0;
   /** Answers for a store that an earlier release wrote, and that cannot be brought up to date where it is. */
   private upgradedCopy?: Store;
 
@@ -88,24 +85,17 @@ export class Store {
 
   /** As `append`, but counts what was new, and writes nothing when nothing was. */
   async add(given: Facts): Promise<Addition> {
-    const { spans = [], runs = [] } = this.redacted(given);
-    const addition: Addition = {
-      spans: { added: 0, updated: 0, known: 0 },
-      runs: { added: 0, updated: 0, known: 0 },
-    };
-    if (spans.length + runs.length === 0) return addition;
+    const facts = this.redacted(given);
+    const addition = Object.fromEntries(
+      FACT_KINDS.map((kind) => [kind, { added: 0, updated: 0, known: 0 }]),
+    ) as Addition;
+    if (FACT_KINDS.every((kind) => !facts[kind]?.length)) return addition;
     return this.write((writer, upkeep) =>
-      writer.withDrafts(encode({ spans, runs }, this.project(), this.clock()), async (files) => {
+      writer.withDrafts(encode(facts, this.project(), this.clock()), async (files) => {
         for (const file of files) {
-          if (file.kind === "spans") {
-            const { changes, ...tally } = await this.read((session) => tallySpans(session, file));
-            addition.spans = tally;
-            if (changes) await upkeep.commit([file]);
-          } else {
-            const added = await this.read((session) => countNewRuns(session, file));
-            addition.runs = { added, updated: 0, known: runs.length - added };
-            if (added > 0) await upkeep.commit([file]);
-          }
+          const { changes, ...tally } = await this.read((session) => tallyOf(session, file));
+          addition[file.kind] = tally;
+          if (changes) await upkeep.commit([file]);
         }
         // Reading on beside a compaction would save little time, and the memory of the two would add up.
         await upkeep.idle();
@@ -116,23 +106,18 @@ export class Store {
 
   /** Rows as plain JSON values: counts are numbers, times ISO text, JSON columns parsed. Parameters are `$name`. */
   async query<Row>(sql: string, parameters?: SqlParameters): Promise<Row[]> {
-    await this.settleIfReadOften();
-    return this.read((session) => session.query<Row>(sql, parameters));
-  }
-
-  /** As `query`, for one that selects the rows of this trace alone. It is quicker while other traces wait for compaction. */
-  async queryTrace<Row>(traceId: string, sql: string): Promise<Row[]> {
-    await this.settleIfReadOften();
+    const isSettled = await this.settle();
     return this.read(async (session) => {
-      await session.run(onlyTraceSql(traceId));
-      return session.query<Row>(sql);
+      // Spans that came after the query was asked need not be in its answer.
+      if (isSettled) await session.run(NO_BACKLOG);
+      return session.query<Row>(sql, parameters);
     });
   }
 
   /** The stored spans that meet a condition on the columns of the `spans` view, as their sources gave them. */
   async spans(condition: string, parameters?: SqlParameters): Promise<Span[]> {
     const sql = `select ${RAW_SPAN_SQL} from internal.stored_spans where not is_retracted and (${condition})`;
-    return (await this.query<StoredSpan>(sql, parameters)).map(spanOf);
+    return (await this.read((session) => session.query<StoredSpan>(sql, parameters))).map(spanOf);
   }
 
   /** A user's own query: one SELECT. */
@@ -281,12 +266,16 @@ export class Store {
     return manifestAsItIs(this.layout);
   }
 
-  /** Deriving a few fresh spans costs each query about what compacting them costs once, so the second query does that. */
-  private async settleIfReadOften(): Promise<void> {
-    const isWorthIt = !this.skipsBacklog && this.exists && isSmallBacklogOfSpans(this.layout);
-    this.queriesOnBacklog = isWorthIt ? this.queriesOnBacklog + 1 : 0;
-    // A store that cannot be written is read as it is.
-    if (this.queriesOnBacklog > 1) await this.write((_, upkeep) => upkeep.compactIfFree()).catch(() => {});
+  /**
+   * Deriving the waiting spans costs each query about what compacting them costs once, so the first query does that.
+   * Says whether it did. A store that cannot be written is read as it is.
+   */
+  private async settle(): Promise<boolean> {
+    if (this.skipsBacklog || !this.exists) return false;
+    const waiting = backlogOf(this.layout, currentManifest(this.layout)).filter(({ kind }) => kind === "spans");
+    if (waiting.length === 0) return false;
+    const epoch = Math.max(...waiting.map((file) => file.epoch));
+    return this.write((_, upkeep) => upkeep.compactThrough(epoch)).catch(() => false);
   }
 
   private redacted(facts: Facts): Facts {

@@ -11,7 +11,7 @@ import { withCompactionLock } from "./lock.ts";
 import { currentManifest } from "./manifest.ts";
 import type { Writer } from "./writer.ts";
 
-/** Every query derives the backlog on the spot, so it is kept small. Sizes are those that `HotFile` gives. */
+/** A DuckDB client derives the backlog at each query, so it is kept small. Sizes are those that `HotFile` gives. */
 const BACKLOG = {
   any: { files: 1, bytes: 1 },
   /** Worth compacting when a command ends. */
@@ -21,6 +21,8 @@ const BACKLOG = {
   full: { files: 400, bytes: 240_000_000 },
 };
 const PAUSE_AFTER_FAULT_MS = 10_000;
+/** How long a reader waits for another process that compacts. */
+const PATIENCE_MS = 2000;
 
 const currentBacklog = (layout: Layout): HotFile[] => backlogOf(layout, currentManifest(layout));
 
@@ -28,13 +30,6 @@ export type BacklogLevel = keyof typeof BACKLOG;
 
 export function reaches(backlog: HotFile[], level: BacklogLevel): boolean {
   return backlog.length >= BACKLOG[level].files || sum(backlog.map(({ bytes }) => bytes)) >= BACKLOG[level].bytes;
-}
-
-export function isSmallBacklogOfSpans(layout: Layout): boolean {
-  const backlog = currentBacklog(layout);
-  return (
-    backlog.some(({ kind }) => kind === "spans") && sum(backlog.map(({ bytes }) => bytes)) < BACKLOG.noticeable.bytes
-  );
 }
 
 /** Decides when this process compacts, and holds its writes back while compaction is behind. */
@@ -52,6 +47,15 @@ export class Upkeep {
 
   compactNow(): Promise<void> {
     return this.exclusively(() => compact(this.writer));
+  }
+
+  /** Has the writes of this epoch compacted, by us or by whoever is at it. Says whether that came about. */
+  async compactThrough(epoch: number): Promise<boolean> {
+    const isDone = (): boolean => (currentManifest(this.writer.layout)?.watermark ?? 0) >= epoch;
+    const deadline = performance.now() + PATIENCE_MS;
+    while (!isDone() && this.mayCompact() && performance.now() < deadline)
+      await Promise.all([this.compactIfFree(), sleep(20)]);
+    return isDone();
   }
 
   async repair(): Promise<void> {

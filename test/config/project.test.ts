@@ -2,14 +2,17 @@ import { execFileSync } from "node:child_process";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { loadProject } from "../../src/config/project.ts";
-import { scratch } from "../support/scratch.ts";
+import { scratch, writeFiles } from "../support/scratch.ts";
 
 const load = (files, options = {}) => loadProject({ cwd: scratch(files), ...options });
 const tiersOf = (files, options) =>
   Object.fromEntries(load(files, options).spawnPolicy.tiers.map(({ agent, tier }) => [agent, tier]));
 
-test("a repository's subfolders and worktrees share one store", () => {
-  const folder = scratch({ "main/src/a.txt": "" });
+test("a repository's subfolders and worktrees share one store, and its rules for labels", () => {
+  const folder = scratch({
+    "main/src/a.txt": "",
+    "main/spanloop.yaml": "roles: [{ match: { name: ours }, role: agent }]",
+  });
   const git = (...args) =>
     execFileSync("git", ["-c", "user.name=t", "-c", "user.email=t@example.com", ...args], {
       cwd: join(folder, "main"),
@@ -20,6 +23,12 @@ test("a repository's subfolders and worktrees share one store", () => {
   git("worktree", "add", "../side");
   for (const cwd of ["main/src", "side"])
     expect(loadProject({ cwd: join(folder, cwd) }).storePath).toBe(join(folder, "main/.spanloop"));
+
+  writeFiles(folder, { "side/spanloop.yaml": "strict: true\nroles: [{ match: { name: theirs }, role: tool }]" });
+  const cwd = join(folder, "side");
+  for (const config of [undefined, "spanloop.yaml"])
+    expect(loadProject({ cwd, config }).settings).toMatchObject({ strict: true, roles: [{ role: "agent" }] });
+  expect(loadProject({ cwd, db: "own" }).settings.roles).toMatchObject([{ role: "tool" }]);
 });
 
 test("--db wins over SPANLOOP_DB, and a .db path means a folder beside it", () => {

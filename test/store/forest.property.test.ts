@@ -1,7 +1,6 @@
 import { expect, test } from "vitest";
 import { Stage } from "../../src/model/span.ts";
 import { seededRandom, shuffled } from "../../src/statistics/random.ts";
-import { onlyTraceSql } from "../../src/store/file-views.ts";
 import { agent, llm, span, tool } from "../support/facts.ts";
 import { scratchWorkspace, writeFiles } from "../support/scratch.ts";
 import { expectedViews, VIEW_QUERIES } from "./oracle.ts";
@@ -68,14 +67,6 @@ async function expectOracle(store, sent, tiers) {
     expect(byKey(await store.read((session) => session.query(sql))), view).toEqual(byKey(expected[view]));
 }
 
-async function expectSameForOneTrace(store, trace) {
-  for (const view of ["spans", "traces", "agent_calls", "tool_calls"]) {
-    const sql = `from ${view} where trace_id = '${trace}' order by all`;
-    const read = (preamble) => store.read((session) => session.query(`${preamble}; ${sql}`));
-    expect(await read(onlyTraceSql(trace)), view).toEqual(await read(""));
-  }
-}
-
 const SEEDS = Array.from({ length: Number(process.env.SPANLOOP_TEST_SEEDS ?? 3) }, (_, seed) => seed + 1);
 
 test.each(SEEDS)(
@@ -94,7 +85,6 @@ test.each(SEEDS)(
       sent.push(...batch);
       await store[random() < 0.5 ? "append" : "add"]({ spans: batch });
       if (left <= 2) await expectOracle(store, sent, tiers);
-      if (left === 1) await expectSameForOneTrace(store, batch[0].trace_id);
       if (seed === 1 || random() < 0.6) await store.compact();
     }
     await store.compact();
@@ -103,8 +93,16 @@ test.each(SEEDS)(
     writeFiles(workspace.project.root, settingsFor(changed));
     workspace.reload();
     await expectOracle(store, sent, changed);
-    const fromScratch = await store.query("from sequences_between('2000-01-01', '2100-01-01') order by all");
-    expect(await store.query("from sequences order by all")).toEqual(fromScratch);
+    const times = await store.query("select distinct start_time from tool_calls order by 1");
+    const [since, until] = [0.2, 0.8].map(
+      (share) => `'${times[Math.floor(times.length * share)].start_time}'::timestamp`,
+    );
+    const fromScratch = await store.query(`
+      with chosen as (from internal.sequence_steps where start_time >= ${since} and start_time < ${until}),
+        counted as (from internal.grams_of('chosen'))
+      from internal.sequences_of('counted') order by all`);
+    expect(fromScratch.length).toBeGreaterThan(0);
+    expect(await store.query(`from sequences_between(${since}, ${until}) order by all`)).toEqual(fromScratch);
   },
 );
 

@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { listRuns, setOutcome } from "../../src/learning/list-runs.ts";
 import { learnedFrom } from "../../src/learning/runs.ts";
 import { agent, llm, run, span, tool, workspaceWith } from "../support/facts.ts";
 
@@ -92,5 +93,72 @@ test("of a large store, learning takes exactly the latest runs and calls", async
   const { table, isRecent } = await learnedFrom(store, 12);
   const latest = "order by coalesce(timestamp, created_at) desc, run_key limit 12";
   expect(await store.query(`from ${table}`)).toEqual(await store.query(`from internal.runs_and_calls ${latest}`));
-  expect(await store.query(`select count(*) as calls from agent_calls where ${isRecent}`)).toEqual([{ calls: 15 }]);
+  expect(await store.query(`select count(*) as calls from agent_calls where ${isRecent}`)).toEqual([{ calls: 13 }]);
+});
+
+const threeRuns = () => ["alpha", "beta", "gamma"].map((name, place) => agent(name, { at: place * 100 }));
+const outcomes = async (store, view) =>
+  Object.fromEntries((await store.query(`from ${view}`)).map((row) => [`${row.agent} ${row.span_id}`, row.outcome]));
+const ONLY_GAMMA_FAILED = { "alpha alpha": "success", "beta beta": "success", "gamma gamma": "failure" };
+
+test("a grade changes one run of a trace, which keeps its key, and is a score of its own", async () => {
+  const workspace = await workspaceWith(threeRuns());
+  const { store } = workspace;
+  const keys = await store.query("select run_key from runs order by 1");
+  expect(await setOutcome(workspace, "t1/gamma", "failure")).toMatchObject({
+    agent: "gamma",
+    outcome_basis: "declared",
+  });
+  for (const view of ["runs", "agent_calls"]) expect(await outcomes(store, view)).toEqual(ONLY_GAMMA_FAILED);
+  expect(await store.query("select run_key from runs order by 1")).toEqual(keys);
+  expect(await store.query("select span_id, name, label, source from scores")).toEqual([
+    { span_id: "gamma", name: "outcome", label: "failure", source: "user" },
+  ]);
+  expect(await store.query("from internal.records")).toEqual([]);
+});
+
+test("a grade of a whole trace holds for each of its runs", async () => {
+  const workspace = await workspaceWith(threeRuns());
+  await setOutcome(workspace, "t1", "failure");
+  for (const view of ["runs", "agent_calls"])
+    expect(Object.values(await outcomes(workspace.store, view))).toEqual(["failure", "failure", "failure"]);
+});
+
+test.for([
+  ["a record of that agent", run("r", { trace_id: "t1", agent: "gamma", outcome: "failure" })],
+  [
+    "a grade as format 1 has it",
+    run("t1/gamma", { trace_id: "t1", agent: "gamma", outcome: "failure", source: "user" }),
+  ],
+])("%s leaves the trace's other runs alone", async ([, record]) => {
+  const { store } = await workspaceWith([...threeRuns(), record]);
+  for (const view of ["runs", "agent_calls"]) expect(await outcomes(store, view)).toEqual(ONLY_GAMMA_FAILED);
+});
+
+test("a record that names none of a trace's agents stands for the whole trace", async () => {
+  const { store } = await workspaceWith([...threeRuns(), run("r", { trace_id: "t1", agent: "pipeline" })]);
+  expect(await store.query("select id, agent from runs")).toEqual([{ id: "r", agent: "pipeline" }]);
+});
+
+test("a grade outlasts a record that takes its run's place", async () => {
+  const workspace = await workspaceWith([agent("boss")]);
+  await setOutcome(workspace, "t1", "failure");
+  await workspace.store.append({ runs: [run("r", { trace_id: "t1" })] });
+  expect(await listRuns(workspace)).toMatchObject([{ id: "r", agent: "boss", outcome: "failure" }]);
+});
+
+test("a session over OTLP costs all its prompts, and keeps its later error, its key and its grade", async () => {
+  const prompt = (trace, at, cost, ending = {}) => [
+    span("claude_code.interaction", { id: "p", trace, at, attributes: { "session.id": "s" }, ...ending }),
+    llm("m", { trace, at, parent: "p", attributes: { "operation.cost": cost } }),
+  ];
+  const workspace = await workspaceWith([
+    ...prompt("one", 100, 1),
+    ...prompt("two", 200, 5, { status: "error", status_message: "overloaded" }),
+  ]);
+  const [session] = await listRuns(workspace);
+  expect(session).toMatchObject({ id: "s", cost_usd: 6, outcome: "failure", error_message: "overloaded" });
+  await setOutcome(workspace, "s", "partial");
+  await workspace.store.append({ spans: prompt("earlier", 0, 2) });
+  expect(await listRuns(workspace)).toMatchObject([{ run_key: session.run_key, cost_usd: 8, outcome: "partial" }]);
 });

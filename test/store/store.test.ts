@@ -3,9 +3,10 @@ import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { Stage } from "../../src/model/span.ts";
 import { spanLabeller } from "../../src/sources/dialects/label-span.ts";
-import { FACT_COLUMNS, RAW_SPAN_COLUMNS } from "../../src/store/columns.ts";
+import { RAW_SPAN_COLUMNS } from "../../src/store/columns.ts";
 import { currentManifest } from "../../src/store/manifest.ts";
 import { spanPages } from "../../src/store/rows.ts";
+import { TABLES } from "../../src/store/tables.ts";
 import { agent, llm, run, span, tool, workspaceWith } from "../support/facts.ts";
 import { scratch, scratchWorkspace, writeFiles } from "../support/scratch.ts";
 import { openShell } from "./shell.ts";
@@ -205,7 +206,7 @@ describe("values", () => {
     };
     const revisions = Object.keys(RAW_SPAN_COLUMNS).map((field) => ({ ...span("a"), [field]: changes[field] }));
     const pages = spanPages([span("a"), ...revisions], spanLabeller([]));
-    const rowIds = pages[Object.keys(FACT_COLUMNS.spans).indexOf("row_id")].body.toString("hex").match(/.{16}/g);
+    const rowIds = pages[Object.keys(TABLES.spans.columns).indexOf("row_id")].body.toString("hex").match(/.{16}/g);
     expect(new Set(rowIds).size).toBe(revisions.length + 1);
   });
 

@@ -51,8 +51,7 @@ const CALL_COLUMNS = "span_id, outcome, error_message, input_tokens, output_toke
 export async function readTrace(store: Store, traceId: string): Promise<TraceSpan[]> {
   // A constant lets DuckDB skip all other traces. The views are read apart, because joined they take twice as long.
   const inTrace = `trace_id = ${sqlText(traceId)}`;
-  const spans = await store.queryTrace<Omit<TraceSpan, keyof typeof NO_CALL>>(
-    traceId,
+  const spans = await store.query<Omit<TraceSpan, keyof typeof NO_CALL>>(
     `select span_id, parent_span_id, name, coalesce(label, name) as label, role, service, start_time,
        (start_ns - min(start_ns) over ()) / 1e6 as offset_ms, duration_ms, outcome, error_message
      from spans
@@ -60,9 +59,7 @@ export async function readTrace(store: Store, traceId: string): Promise<TraceSpa
      order by start_ns nulls last, end_ns nulls last, span_id`,
   );
   const read = async (roles: Role[], query: string): Promise<Call[]> =>
-    spans.some(({ role }) => roles.includes(role))
-      ? store.queryTrace<Call>(traceId, `${query} and ${startsWithin(spans)}`)
-      : [];
+    spans.some(({ role }) => roles.includes(role)) ? store.query<Call>(`${query} and ${startsWithin(spans)}`) : [];
   const [agents, others] = await Promise.all([
     read(
       ["agent", "other"],

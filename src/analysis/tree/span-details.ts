@@ -16,8 +16,7 @@ export interface SpanDetailsOptions {
 
 export function spanDetails({ store }: Workspace, { trace_id, span_id }: SpanDetailsOptions): Promise<SpanDetails[]> {
   // Constants let DuckDB skip all other traces.
-  return store.queryTrace<SpanDetails>(
-    trace_id,
+  return store.query<SpanDetails>(
     `select trace_id, span_id, source, status, scope_name, attributes, resource, events, links
      from spans
      where trace_id = ${sqlText(trace_id)} ${span_id === undefined ? "" : `and span_id = ${sqlText(span_id)}`}

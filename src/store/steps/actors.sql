@@ -1,5 +1,6 @@
 -- One row per changed agent call, and one per other span that stands for a run: a workflow, or the head of a trace
 -- that has no agent.
+-- inputs: agents, counted, endings, fresh_traces, internal.has_trait
 with calls as materialized (
     select agents.* replace (
         coalesce(endings.outcome, agents.outcome) as outcome,
@@ -52,6 +53,10 @@ select
         if(internal.has_trait(span.source, 'default_tiers') and trace.has_default_tiers, null, span.stated_tier) as stated_tier
     ),
     trace.version,
+    from_json(run, '{
+        "id": "varchar", "task_id": "varchar", "outcome": "varchar", "outcome_basis": "varchar", "tags": ["varchar"],
+        "files_touched": ["varchar"], "tests_passed": "boolean", "lint_passed": "boolean", "metadata": "json"
+    }') as stated_run,
     coalesce(run_owner = row_id, false) as is_run
 from standing as span
 join fresh_traces as trace on span.trace_key = hash(trace.trace_id)

@@ -1,5 +1,6 @@
 -- One row per changed agent call, and one per workflow that agents ran in. A call of several spans lasts until the last
 -- of them ends, and ends as its last turn did.
+-- inputs: counted, marked
 with all_turns as (
     select
         owner as row_id,

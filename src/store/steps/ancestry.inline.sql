@@ -1,6 +1,7 @@
 -- One row per changed span that has a child: what stands above that child. Most spans have none, and need no walk.
 -- Each round joins a span to the farthest ancestor that it knows, which doubles its reach: a chain 10,000 deep takes
 -- 14 rounds. A span that has not reached the top after 22 rounds is in, or below, a cycle.
+-- inputs: nodes
 with recursive parents as materialized (
     select * from nodes where span_key in (select distinct parent_key from nodes)
 ),

@@ -1,5 +1,6 @@
 -- One row per changed span, with the agent call and the run that it belongs to, and with usage only where it counts.
 -- Of the spans of one call, only the first keeps its role.
+-- inputs: counting, marked, team, tool_twins
 select
     span.* replace (
         if(tool_twins.row_id is not null or (role = 'agent' and not team.is_call), 'other', role) as role,

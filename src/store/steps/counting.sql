@@ -1,6 +1,7 @@
 -- One row per changed span: its lineage, and whether its usage counts.
 -- Spans repeat the usage below them, so only the lowest report counts. A model call is no copy of what happens
 -- beyond a tool or an agent below it: those are "fences".
+-- inputs: lineage
 with placed as materialized (
     select
         * exclude (fences_above, is_tool),

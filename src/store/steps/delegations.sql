@@ -1,4 +1,5 @@
 -- One row per tool call that led to an agent, with the last agent call that ran within it. A handoff has none.
+-- inputs: agents, frames, handoffs, internal.name_key, marked, strays
 with below as (
     select nearest_tool as tool, row_id as agent, end_ns from agents where role = 'agent' and is_in_tool
 ),

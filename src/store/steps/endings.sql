@@ -1,5 +1,6 @@
 -- One row per agent call that threw nothing and yet did not succeed: its last step was cancelled, or failed and the
 -- model was not asked again. An agent whose model calls are not traced may have recovered unseen.
+-- inputs: agents, counted, delegations
 with recursive presumed as (select row_id, end_ns from agents where role = 'agent' and is_presumed),
 steps as (
     select owner, row_id, is_model_call, end_ns, outcome, error_message

@@ -1,4 +1,5 @@
 -- One row per frame of those traces. A wrapper is no agent: a workflow, or a node of a graph that only holds others.
+-- inputs: team_spans
 with all_frames as (
     select
         frame.*,

@@ -1,4 +1,5 @@
 -- One row per agent call of the changed traces, and one of role `other` for each other span that stands for a run.
+-- inputs: actors, addresses, in_trace
 with own_usage as (
     select
         coalesce(owner, run_owner) as row_id,
@@ -67,10 +68,8 @@ relays as (
     where above.run_ending.outcome = 'failure'
         and coalesce(contains(above.run_ending.error_message, split_part(below.error_message, chr(10), 1)), above.run_ending.error_message is null)
 ),
--- An outcome that is declared for a trace is that of its first run.
-declarable as (
-    select arg_min_null(answering_call, (start_ns, span_id)) as row_id from actors where is_run group by trace_key
-)
+-- The call on which an outcome shows that was declared for a run.
+answering as (select distinct answering_call as row_id from actors where is_run)
 select
     actor.version,
     actor.trace_id,
@@ -114,19 +113,30 @@ select
     end as gap,
     actor.is_run,
     if(actor.parent is null, actor.session_id is not null, lookalike_lanes.parent is not null) as is_counted_late,
-    actor.run,
+    actor.stated_run.id as run_id,
+    actor.stated_run.task_id,
+    actor.stated_run.tags,
+    actor.stated_run.tests_passed,
+    actor.stated_run.lint_passed,
+    actor.stated_run.metadata,
+    coalesce(actor.stated_run.outcome_basis, 'status') as outcome_basis,
     -- Where its root never came, nothing says how a run ended.
-    if(actor.is_run and actor.is_cut, 'unknown', actor.run_ending.outcome) as run_outcome,
+    coalesce(
+        actor.stated_run.outcome,
+        if((actor.is_run and actor.is_cut) or actor.run_ending.outcome = 'refused', 'unknown', actor.run_ending.outcome)
+    ) as run_outcome,
     actor.run_ending.error_message as run_error,
     if(actor.last_end_ns > actor.end_ns, (actor.last_end_ns - actor.start_ns) / 1e6, actor.duration_ms) as run_duration_ms,
     relays.row_id is not null as is_relayed,
-    if(declarable.row_id is null, null, hash(actor.trace_id)) as answers_for,
+    if(answering.row_id is null, null, hash(actor.trace_id)) as answers_for,
+    addresses.is_later_run,
+    addresses.addressed_as,
     tools.names as tools_used,
     list_filter(
         list_transform(tools.errors, lambda error, place: {tool: tools.names[place], text: error, step: place - 1}),
         lambda step: step.text is not null
     ) as tool_errors,
-    results.files as files_touched,
+    if(actor.stated_run.files_touched is null, results.files, list_sort(list_distinct(list_concat(actor.stated_run.files_touched, results.files)))) as files_touched,
     results.cost_usd as run_cost_usd
 from actors as actor
 left join actors as parent on actor.parent = parent.row_id
@@ -138,4 +148,5 @@ left join tasks as own_task on actor.row_id = own_task.row_id
 left join tasks as handed_task on actor.first_holder = handed_task.row_id
 left join first_tasks on actor.row_id = first_tasks.row_id
 left join relays on actor.row_id = relays.row_id
-left join declarable on actor.row_id = declarable.row_id
+left join answering on actor.row_id = answering.row_id
+left join addresses on actor.row_id = addresses.row_id

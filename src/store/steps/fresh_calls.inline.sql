@@ -1,5 +1,6 @@
 -- One row per tool call or model call of the changed traces.
 -- A cost on the outer copy of a model call is shared by the calls inside it.
+-- inputs: actors, counting, delegations, in_trace, marked
 with outer_costs as (
     select call.row_id, copy.cost_usd / count(*) over (partition by copy.row_id) as cost_usd
     from counting as call

@@ -1,4 +1,5 @@
 -- One row per changed trace. One whose spans were all retracted keeps a row, so that they can be found again.
+-- inputs: changed, counted, internal.has_trait, known
 with stored as (
     select
         trace_key,

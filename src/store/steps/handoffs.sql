@@ -1,4 +1,5 @@
 -- One row per handoff whose receiver does not run inside it. The receiver is the next frame of that name.
+-- inputs: frames, team_spans
 with sent as (
     select
         call.row_id,

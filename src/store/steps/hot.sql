@@ -1,5 +1,6 @@
 -- One row per revision that waits for compaction, without the bulky columns. Joins on the hashed ids are much
 -- quicker than on the ids.
+-- inputs: hot_spans
 select
     * exclude (attributes, resource, events, links, scope_name, scope_version, status_message, kind, digest,
         trace_is_inferred, stated_duration_ms, start_time, end_time),

@@ -1,5 +1,6 @@
 -- One row per changed span, with what it takes from its trace and from the other spans of its call.
 -- A tool call that only ran an agent ends as that agent did.
+-- inputs: actors, counted, delegations, fresh_traces, tool_twins
 with faults as (
     select row_id, unnest(min(fault))
     from (

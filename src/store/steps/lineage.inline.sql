@@ -1,4 +1,5 @@
 -- One row per changed span: what it is, and what stands above it.
+-- inputs: ancestry, nodes
 select
     span.* exclude (span_key, parent_key, encloses),
     reach is not null as is_looped,

@@ -4,6 +4,7 @@
 --   handoff  given control by it
 --   routed   given control by an agent that the trace does not name
 --   stray    started in its run by an agent that the trace does not name
+-- inputs: frames, handoffs, internal.name_key, strays, team_spans
 with received as (
     select receiver as row_id, arg_max(sender, turn) as sender from handoffs where receiver is not null group by receiver
 ),

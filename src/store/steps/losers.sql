@@ -1,4 +1,5 @@
 -- One row per revision that another of the same span outranks.
+-- inputs: revisions
 select place, row_id, is_hot
 from revisions
 where span_key in (select span_key from revisions group by span_key having count(*) > 1)

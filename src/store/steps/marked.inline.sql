@@ -1,4 +1,5 @@
 -- One row per changed span, with what its children tell of it. A spawn that was refused started no agent.
+-- inputs: changed, parts
 select
     span.* exclude (place, epoch, is_hot, is_retracted, modified_ms, size, parent_outcome, parent_role) replace (
         case

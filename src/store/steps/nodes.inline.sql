@@ -1,5 +1,6 @@
 -- One row per changed span, with nothing but the numbers that the steps on its relatives need.
 -- A frame is a span that other calls belong to: an agent's, or a workflow's.
+-- inputs: marked
 select
     row_id,
     trace_key,

@@ -1,4 +1,5 @@
 -- One row per span of which its children tell something: how it ended, or what it is.
+-- inputs: changed
 select
     parent_key as span_key,
     max(parent_outcome) as outcome,

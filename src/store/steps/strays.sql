@@ -1,4 +1,5 @@
 -- One row per frame that has no agent above it and yet starts in the middle of a run, with a frame of that run.
+-- inputs: frames, team_spans
 with tops as (select * from frames where is_at_top),
 -- Some tracers put an agent that runs as a tool beside its caller.
 during_tools as (

@@ -1,6 +1,7 @@
 -- One row per frame: the agent call that it belongs to, that call's place among the agents, and its run.
 -- The walk goes down the links. It carries the calls that have passed control along so far, because a handoff to
 -- one of those only resumes it.
+-- inputs: links
 with recursive walk as (
     select
         0::ubigint as row_id, true as is_wrapper, 'nested' as via, null::bigint as resumed, false as is_call,

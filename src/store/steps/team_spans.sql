@@ -1,5 +1,6 @@
 -- One row per frame, tool call or model call of the traces in which nesting alone does not say who started whom:
 -- those with a workflow, a handoff, a call that may have several spans, or several agents at the top.
+-- inputs: counting, internal.name_key, marked
 with tangled as (
     select trace_key
     from marked

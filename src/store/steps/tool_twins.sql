@@ -1,4 +1,5 @@
 -- One row per span that tells of the tool call right above it, as an MCP client's and an MCP server's do.
+-- inputs: counting, marked
 with tools as (
     select row_id, label, shape, outcome, error_message, if(is_in_tool, nearest_tool, null) as above
     from marked

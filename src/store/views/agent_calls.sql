@@ -1,4 +1,5 @@
 -- One row per agent call, with the verdict on its spawn.
+-- inputs: internal.graded_actors, internal.policy
 create view agent_calls as
 -- No step is named twice: DuckDB would materialize it, and then read every column of the calls.
 with own as (select unnest(tiers, recursive := true) from internal.policy),

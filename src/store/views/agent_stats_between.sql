@@ -1,4 +1,5 @@
 -- One row per agent, over the calls that started from `since` on and before `until`.
+-- inputs: internal.agent_stats_of, internal.graded_actors
 create macro agent_stats_between(since, until) as table
 with calls_in_window as (
     select * from internal.graded_actors where start_time >= since::timestamp and start_time < until::timestamp

@@ -1,4 +1,5 @@
 -- One row per lesson, in its current state.
+-- inputs: internal.documents
 create view lessons as
 select
     id,

@@ -1,4 +1,5 @@
 -- One row per model call, however many spans reported it.
+-- inputs: internal.actions
 create view llm_calls as
 select
     trace_id, span_id, start_time, service, session_id, agent, outcome, duration_ms, error_message,

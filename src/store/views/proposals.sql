@@ -1,4 +1,5 @@
 -- One row per proposal, in its current state.
+-- inputs: internal.documents
 create view proposals as
 with documents as (
     select id, document, document -> '$.decisions[#-1]' as decision

@@ -1,4 +1,5 @@
 -- One row per session, trace or run that was looked back on: the top-level fields of its retrospection.
+-- inputs: internal.documents
 create view retrospections as
 select
     id as session_id,

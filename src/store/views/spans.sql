@@ -1,4 +1,5 @@
 -- One row per span.
+-- inputs: internal.stored_spans
 create view spans as
 select
     trace_id, span_id, parent_span_id, name, role, start_time, end_time, duration_ms, status, status_message,

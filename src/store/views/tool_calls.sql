@@ -1,4 +1,5 @@
 -- One row per tool call.
+-- inputs: internal.actions
 create view tool_calls as
 select
     trace_id, span_id, start_time, service, session_id, agent, outcome, duration_ms, error_message,

@@ -1,4 +1,5 @@
 -- One row per trace.
+-- inputs: internal.stored_traces
 create view traces as
 select
     trace_id, root_name, start_time, end_time, duration_ms, spans, roots, orphans, looped_spans, max_depth, error_spans,

@@ -1,4 +1,5 @@
 -- One row per document in a topic of the journal, at its latest version. Of racing lines the first counts.
+-- inputs: internal.journal_file
 create macro internal.documents(wanted_topic) as table
 with lines as (
     select unnest(parts) as line, generate_subscripts(parts, 1) as line_number

@@ -1,4 +1,5 @@
 -- One row: who may spawn whom. A spanloop command sets the variable; any other client reads what the last one saved.
+-- inputs: internal.saved_policy
 create view internal.policy as
 with chosen as (
     select coalesce(getvariable('spanloop_policy'), any_value(content), '{}') as text from internal.saved_policy

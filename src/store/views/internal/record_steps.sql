@@ -1,5 +1,6 @@
 -- One row per tool call that a run record lists. A record has one outcome, which stands for each of its steps.
 -- A record that names a trace is left out: the trace has the calls.
+-- inputs: internal.records
 create view internal.record_steps as
 select
     'tools' as level,
@@ -14,8 +15,6 @@ select
     agent,
     null::varchar as service,
     null::varchar as echo_of,
-    true as is_counted_late,
-    null::ubigint as version,
-    1 as weight
+    null::ubigint as version
 from internal.records as record
 where record.trace_id is null and len(tools_used) > 1

@@ -1,4 +1,17 @@
--- One row per sequence in a table of steps, counted from scratch.
-create macro internal.sequences_of(chosen_steps) as table
-with counted_grams as (from internal.grams_of(chosen_steps))
-select * from internal.summed_grams('counted_grams')
+-- One row per sequence in a table of n-grams.
+create macro internal.sequences_of(chosen_grams) as table
+with totals as (
+    select
+        level,
+        steps,
+        count(*) as occurrences,
+        count(*) - count(origin) + count(distinct origin) as traces,
+        count(if(is_success, 1, null)) as successes,
+        count(if(not is_success, 1, null)) as failures
+    from query_table(chosen_grams)
+    group by all
+)
+select
+    level, from_json(steps, '["varchar"]') as steps, occurrences, traces,
+    successes / nullif(successes + failures, 0) as success_rate, successes, failures
+from totals

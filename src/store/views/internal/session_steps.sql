@@ -1,4 +1,5 @@
 -- One row per tool call and per prompt of these traces, the last `most` of them. A prompt has no tool.
+-- inputs: spans, tool_calls
 create macro internal.session_steps(wanted, most) as table
 with calls as (
     select

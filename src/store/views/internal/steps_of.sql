@@ -18,8 +18,6 @@ select
     agent,
     service,
     echo_of,
-    coalesce(is_counted_late, false) as is_counted_late,
-    version,
-    1 as weight
+    version
 from query_table(calls)
 where role in ('agent', 'tool')

@@ -1,5 +1,6 @@
 -- One row per tool call that looks like a delegation and led to no agent: it says that it is one, or it is named after
 -- an agent that has a tier.
+-- inputs: internal.actions, internal.name_key, internal.policy
 create view internal.untied_calls as
 with known as (
     select internal.name_key(agent) as key, min(agent) as agent, arg_min(tier, agent) as tier
