@@ -16,6 +16,7 @@ export interface TraceSummary {
   looped_spans: number;
   max_depth: number | null;
   error_spans: number;
+  failed_spans: number;
   agent_calls: number;
   tool_calls: number;
   llm_calls: number;
@@ -34,7 +35,7 @@ export function recentTraces({ store }: Workspace, options: RecentTracesOptions 
   const { sql, parameters } = traceConditionOf(options);
   return store.query<TraceSummary>(
     `select trace_id, root_name, service, session_id, start_time, duration_ms, spans, roots, orphans, looped_spans,
-       max_depth, error_spans, agent_calls, tool_calls, llm_calls, input_tokens, output_tokens, cost_usd
+       max_depth, error_spans, failed_spans, agent_calls, tool_calls, llm_calls, input_tokens, output_tokens, cost_usd
      from traces
      where ${sql}
      order by ${orderSql(options.order)}, trace_id

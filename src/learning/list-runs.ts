@@ -15,7 +15,7 @@ export type ListedRun = Pick<Run, "id" | "run_key" | "outcome"> & {
 } & { task: string; timestamp: string; patterns: string[]; is_nested?: boolean; notes?: Stamped<RunNote>[] };
 
 export function listed(run: Run & { is_nested?: boolean }, { project }: Workspace): ListedRun {
-  const known = Object.entries(run).filter(([, value]) => value !== null);
+  const known = Object.entries(run).filter(([field, value]) => value !== null && field !== "is_relayed");
   return {
     ...(Object.fromEntries(known) as ListedRun),
     task: run.task ?? "",

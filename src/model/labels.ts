@@ -26,8 +26,8 @@ export type Shape =
 export interface Labels {
   role: Role;
   shape?: Shape;
-  /** What this span shows its parent to be, if that is a chain or a witness. */
-  parent_role?: "agent" | "graph" | "other";
+  /** What this span shows its parent to be, if that is a chain or a witness. `worker` makes a seeming workflow an agent. */
+  parent_role?: "agent" | "graph" | "other" | "worker";
   /** The agent's or the tool's name. Missing for an agent that only its spawning tool call can name. */
   label?: string;
   /** On a tool call: the agent that it starts, or "" if it does not say which. */

@@ -141,7 +141,7 @@ export const AGENT_COLUMNS: Columns = {
 
 export const TRACE_COLUMNS: Columns = {
   ...TOTALS,
-  ...all("bigint", "spans", "roots", "orphans", "looped_spans", "max_depth", "error_spans"),
+  ...all("bigint", "spans", "roots", "orphans", "looped_spans", "max_depth", "error_spans", "failed_spans"),
   ...all("bigint", "agent_calls", "tool_calls", "llm_calls"),
   root_name: "varchar",
   /** Those of its spans that earlier compactions stored. The others have the row's own. */

@@ -106,6 +106,24 @@ test.each([
     "in the middle of a run",
   ],
   [
+    "a delegation that failed",
+    "no_agent",
+    [tool("delegateToCoder", { parent: "lead", at: 20, status: "error" })],
+    "the tool delegateToCoder was called",
+  ],
+  [
+    "a tool that runs an agent by name",
+    "no_agent",
+    [tool("run_coder", { parent: "lead", at: 20 })],
+    "tracing on for coder",
+  ],
+  [
+    "an agent with no parent in the middle of a run",
+    "no_parent",
+    [agent("coder", { at: 430 })],
+    "in the middle of a run",
+  ],
+  [
     "a graph's later node",
     "no_parent",
     [graph, node("lead", { id: "n1", at: 600 }), node("coder", { at: 700 })],
@@ -124,7 +142,89 @@ test.each([
   expect(CHECK_FORMATS.text(report)).toContain(advice);
   expect(CHECK_FORMATS.text(report)).toContain("Passed, with 1 unknown spawn");
   expect((await stats(workspace)).compliance).toEqual(report.compliance);
-  expect((await check(workspace, { strict: true })).status).toBe("failed");
+  expect(CHECK_FORMATS.text(await check(workspace, { strict: true }))).toContain("Failed: 1 spawn could not be judged");
+});
+
+const edges = async (spans) => {
+  const { store } = await workspaceWith(spans, settings());
+  const rows = await store.query("select concat(parent_agent, '>', agent) as edge from spawns order by 1");
+  return rows.map(({ edge }) => edge);
+};
+
+test.for([
+  ["a node", "graph", "planner"],
+  ["the graph", "planner", "llmCall"],
+])("a tool of a hand-built graph belongs to the agent that %s names", async ([, name, modelNode]) => {
+  const spans = [
+    { ...graph, name },
+    node(modelNode, { at: 10 }),
+    node("tools", { at: 30, ms: 50 }),
+    tool("helper", { parent: "tools", at: 31, ms: 40 }),
+    agent("coder", { parent: "helper", at: 32 }),
+    node(modelNode, { id: "again", at: 90 }),
+  ];
+  expect(await edges(spans)).toEqual(["planner>coder"]);
+  const { store } = await workspaceWith(spans);
+  expect(await store.query("select agent from tool_calls")).toEqual([{ agent: "planner" }]);
+});
+
+test.for([
+  [
+    ["first", "second"],
+    ["lead>coder", "planner>coder"],
+  ],
+  [["first"], ["lead>coder", "planner>coder"]],
+])("two agents that hand over to one name at once are both judged: %j", async ([receivers, expected]) => {
+  const sender = (name, at) => [
+    agent(name, { parent: "request", ms: 30 }),
+    tool("transfer_to_coder", { id: `from ${name}`, parent: name, at, ms: 1 }),
+  ];
+  const coders = receivers.map((id, place) => agent("coder", { id, parent: "request", at: 40 + place }));
+  expect(
+    await edges([span("request", { ms: 100 }), ...sender("planner", 20), ...sender("lead", 21), ...coders]),
+  ).toEqual(expected);
+});
+
+test("agents that code runs side by side, and a handoff to a person, are no spawns", async () => {
+  expect(
+    await edges([
+      agent("planner", { ms: 500 }),
+      llm("m", { parent: "planner", at: 100, ms: 200 }),
+      tool("transfer_to_human_agents", { parent: "planner", at: 400 }),
+      agent("lead", { at: 1 }),
+      agent("coder", { at: 150 }),
+    ]),
+  ).toEqual([]);
+});
+
+test.for([
+  ["", "lead"],
+  ["lead", ""],
+])("a remote agent is one call when one end has no name: %j", async ([client, server]) => {
+  const end = (name, fields) => ({ ...agent(name, fields), name: "invoke_agent" });
+  const remote = [
+    end(client, { id: "client", parent: "planner", kind: 3 }),
+    end(server, { id: "server", parent: "client", kind: 2 }),
+  ];
+  expect(await edges([agent("planner"), ...remote])).toEqual(["planner>lead"]);
+});
+
+test("an OpenAI Agents span with no id is an agent if it calls a model, and a workflow if it holds agents", async () => {
+  const marked = (name, kind, parent) =>
+    span(name, {
+      parent,
+      scope_name: "openinference.instrumentation.openai_agents",
+      attributes: { "openinference.span.kind": kind },
+    });
+  expect(
+    await edges([
+      marked("Support", "AGENT"),
+      marked("planner", "AGENT", "Support"),
+      marked("helper", "TOOL", "planner"),
+      marked("coder", "AGENT", "helper"),
+      marked("response", "LLM", "coder"),
+    ]),
+  ).toEqual(["planner>coder"]);
 });
 
 test("a rule says that a tool starts no agent, and agents that code runs in turn are no spawns", async () => {
@@ -173,4 +273,15 @@ test.each(["carries on", "goes down too"])("a nested failure counts once when it
     agents: ["tester"],
   });
   expect(clusters.find(({ tools }) => tools[0] === "search")).toMatchObject({ runs: 18, occurrences: 18 });
+});
+
+test("a failure that the agents above put in other words counts once", async () => {
+  const failed = (status_message) => ({ status: "error", status_message });
+  const team = (trace) => [
+    agent("planner", { trace, ms: 100, ...failed("Could not finish") }),
+    agent("lead", { trace, parent: "planner", at: 1, ms: 90, ...failed("A worker gave up") }),
+    agent("tester", { trace, parent: "lead", at: 2, ms: 40, ...failed("The request timed out") }),
+  ];
+  const workspace = await workspaceWith(["t1", "t2", "t3"].flatMap(team));
+  expect((await findings(workspace)).failure_clusters).toMatchObject([{ runs: 3, agents: ["tester"] }]);
 });

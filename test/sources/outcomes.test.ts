@@ -32,6 +32,16 @@ test.each([
   ["cancelled", agent, said('[{"value": "Approve?"}]\n\nGraphInterrupt: [{\n    at node (graph.js:1:1)')],
   ["cancelled", agent, said("This operation was aborted")],
   ["failure", agent, said("The operation was aborted due to timeout")],
+  ["failure", agent, said("git push failed: Error: Aborted")],
+  ["cancelled", agent, threw("System.OperationCanceledException")],
+  ["cancelled", agent, said("context canceled")],
+  ["failure", llm, { attributes: { "gen_ai.response.finish_reasons": ["refusal"] } }],
+  ["failure", tool, result({ result: { isError: true } })],
+  [
+    "failure",
+    tool,
+    { attributes: { "gen_ai.tool.call.result": "meta=None content=[TextContent(text='no')] isError=True" } },
+  ],
   ["failure", tool, said("current transaction is aborted")],
   ["failure", tool, said("TimeoutError()Traceback:\n  CancelledError\nTimeoutError")],
   ["success", agent, { ...threw("ValueError"), status: "unset" }],
@@ -119,4 +129,39 @@ test.each([
   const usage = Object.entries({ input_tokens: 100, output_tokens: 50, ...parts });
   const attributes = Object.fromEntries(usage.map(([key, count]) => [`gen_ai.usage.${key}`, count]));
   expect(label(llm("m", { attributes }))).toMatchObject({ input_tokens, output_tokens });
+});
+
+test("an MCP server's failure is that of the tool call above its client, and of no tool with a longer name", async () => {
+  const mcp = (id, parent, more) =>
+    tool("search", { id, parent, attributes: { "mcp.method.name": "tools/call" }, ...more });
+  expect(
+    await outcomes(
+      tool("research"),
+      tool("docs__search", { parent: "research" }),
+      mcp("client", "docs__search", { kind: 3, status: "ok" }),
+      mcp("server", "client", { kind: 2, status: "error" }),
+    ),
+  ).toMatchObject({ research: "success", docs__search: "failure" });
+});
+
+test.each([
+  [{ name: "invoke_agent gpt-4o", attributes: { "gen_ai.operation.name": "invoke_agent" } }],
+  [agent("small-1", { attributes: { "gen_ai.request.model": "small-1" } })],
+  [agent("agent_01JQ8Z3K5M7N9P1R3T5V7X9Y0B")],
+  [agent("a3f9c2e17b4d8a60")],
+])("a model's name or a random id is no agent's name: case %#", (fields) => {
+  expect(label({ ...span("call"), ...fields })).toMatchObject({ role: "agent", label: undefined });
+});
+
+test.each([
+  [{ input: 600, input_cached_tokens: 400, output: 50, output_reasoning_tokens: 50 }],
+  [{ input: 1000, input_cached_tokens: 400, output: 100, output_reasoning_tokens: 50, total: 1100 }],
+  [{ input: 600, cached_tokens: 400, output: 50, reasoning_tokens: 50, total: 1100 }],
+  [{ promptTokens: 1000, completionTokens: 100 }],
+])("Langfuse's usage %j has its parts inside the totals once", (usage) => {
+  const attributes = {
+    "langfuse.observation.type": "generation",
+    "langfuse.observation.usage_details": JSON.stringify(usage),
+  };
+  expect(label(span("answer", { attributes }))).toMatchObject({ input_tokens: 1000, output_tokens: 100 });
 });

@@ -88,11 +88,21 @@ export function findingsOf(report: CheckReport): Finding[] {
 }
 
 /** The outcome in one sentence. */
-export function conclusionOf({ status, compliance, thresholds }: CheckReport): string {
+export function conclusionOf(report: CheckReport): string {
+  const { status, compliance, thresholds, unmatched } = report;
+  if (status === "passed" && compliance.unknown === 0 && unmatched)
+    return "Passed, but no agent that has a tier was seen. --strict fails on that. 0 spawns are unknown.";
   if (status === "passed" && compliance.unknown === 0) return "Passed. 0 spawns are unknown.";
   if (status === "passed")
     return `Passed, with ${plural(compliance.unknown, "unknown spawn")}. --strict fails on those.`;
-  if (status === "failed") return "Failed: a rule is broken.";
+  if (status === "failed") {
+    const causes = findingsOf(report).filter(({ level }) => level === "failure");
+    if (causes.some(({ kind }) => kind !== "unknown" && kind !== "unmatched")) return "Failed: a rule is broken.";
+    const unjudged = unmatched
+      ? "no agent that has a tier was seen"
+      : `${plural(compliance.unknown, "spawn")} could not be judged`;
+    return `Failed: ${unjudged}, and the gate is strict.`;
+  }
   if (status === "error") return "Failed: no rule is broken, but the traces may be incomplete.";
   if (compliance.unknown > 0) return "Nothing was judged: the verdict on every spawn is unknown.";
   const advice = thresholds.length > 0 ? "" : ", or set a threshold such as --min-success";

@@ -16,7 +16,7 @@ export function tracesText(traces: TraceSummary[]): string {
     figure("Took", (row) => duration(row.duration_ms)),
     figure("Spans", (row) => integer(row.spans)),
     figure("Agents", (row) => integer(row.agent_calls)),
-    { ...figure("Errors", (row) => integer(row.error_spans)), style: (row) => (row.error_spans > 0 ? "red" : "dim") },
+    { ...figure("Errors", (row) => integer(row.failed_spans)), style: (row) => (row.failed_spans > 0 ? "red" : "dim") },
     traces.some((row) => row.cost_usd !== null) && figure("Cost", (row) => dollars(row.cost_usd)),
     { title: "", cell: flawOf, style: () => "yellow" },
   ];

@@ -8,14 +8,19 @@ const EXCEPTIONS = new Map<string | undefined, CallOutcome>([
   ...[
     // Stopped from outside.
     ...["CancelledError", "KeyboardInterrupt", "GeneratorExit", "AbortError", "APIUserAbortError"],
+    ...["Cancelled", "cancelled", "OperationCanceledException", "CancellationException", "ResponseAborted"],
     // Paused for a person.
     ...["GraphInterrupt", "NodeInterrupt", "InterruptException", "ApprovalRequired", "CallDeferred"],
   ].map((name) => [name, "cancelled"] as const),
 ]);
 
 /** How runtimes and SDKs word a stop. Only whole messages count: "transaction is aborted" is a failure. */
-const STOP_MESSAGE =
-  /(?:^|Error: )(?:Abort(?:ed)?|Th(?:is|e) operation was aborted|Request was aborted|The user aborted a request)\.?(?:$|["'])|^Function span cancelled\b/;
+const STOP_MESSAGES = [
+  /(?:^|Error: )(?:Th(?:is|e) operation was aborted|Request was aborted|The user aborted a request)\.?(?:$|["'])/,
+  // After other words, a bare "Aborted" is what some program printed.
+  /^(?:\w*Error: )?(?:Abort(?:ed)?|context canceled)\.?$/,
+  /^Function span cancelled\b/,
+];
 
 /** The outcome of a span whose exception is no failure. */
 export function controlFlowOf(span: Span, message = ""): CallOutcome | undefined {
@@ -28,5 +33,5 @@ export function controlFlowOf(span: Span, message = ""): CallOutcome | undefined
     /\n\n(\w+)(?::|\n {4}at )/.exec(message)?.[1],
   ];
   const known = types.map((type) => EXCEPTIONS.get(type?.split(".").at(-1))).find(Boolean);
-  return known ?? (STOP_MESSAGE.test(firstLine) ? "cancelled" : undefined);
+  return known ?? (STOP_MESSAGES.some((words) => words.test(firstLine)) ? "cancelled" : undefined);
 }

@@ -5,10 +5,12 @@ import type { Dialects } from "./dialects.ts";
 import { toolNameOf } from "./names.ts";
 import { textOf } from "./own-attributes.ts";
 
-const HANDOFF_TOOL = /^(?:transfer|hand_?off)[_ ](?:back[_ ])?to[_ ](.+)$/i;
-const DELEGATING_TOOL = /^delegate(?:[_ ](?:task|work))?(?:[_ ]to[_ ](.+))?$/i;
+// Of a tool's name in snake case.
+const HANDOFF_TOOL = /^(?:(?:transfer|hand_?off)_(?:back_)?to_(.+)|hand_?off)$/i;
+const DELEGATING_TOOL = /^(?:delegate(?:_task|_work)?(?:_to_(.+))?|(?:spawn|call|run|invoke|use)_(?:sub_?)?agent)$/i;
 /** In a tool's name these stand for any agent, and an argument says which. */
 const ANY_AGENT = /^(agent|member|coworker|subagent)$/i;
+const PERSON = /^(a_)?(human|user|person)(_|$)/i;
 const RECEIVER_KEYS = ["agent_name", "agent", "member_id", "coworker"];
 
 type Delegation = Pick<Labels, "spawned_agent" | "handoff_to" | "handed_by">;
@@ -20,11 +22,12 @@ export function delegationOf(span: Span, dialects: Dialects, role: Role): Delega
   if (role !== "tool")
     return { handoff_to, handed_by: role === "agent" ? dialects.read(span, "handedBy", textOf) : undefined };
 
-  const tool = toolNameOf(span, dialects);
+  const tool = toolNameOf(span, dialects).replace(/[ -]|(?<=[a-z])(?=[A-Z])/g, "_");
   const argument = (key: string): string | undefined =>
     dialects.read(span, "toolInput", (input) => textOf(fieldOf(input, key)));
   const receiverBy = (pattern: RegExp): string | undefined => {
     const [match, named] = pattern.exec(tool) ?? [];
+    if (named && PERSON.test(named)) return undefined;
     if (match === undefined || (named && !ANY_AGENT.test(named))) return named;
     return RECEIVER_KEYS.map(argument).find(Boolean) ?? "";
   };

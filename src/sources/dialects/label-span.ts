@@ -1,4 +1,4 @@
-import type { Labels } from "../../model/labels.ts";
+import type { Labels, Shape } from "../../model/labels.ts";
 import type { RoleRule } from "../../model/settings/spans.ts";
 import { hasTrait } from "../../model/source-traits.ts";
 import type { Role, Span } from "../../model/span.ts";
@@ -19,6 +19,8 @@ const MAX_NAME_LENGTH = 160;
 
 /** When dialects disagree, the role that comes first here wins. */
 const ROLE_ORDER: Role[] = ["tool", "agent", "llm", "other"];
+
+const MAY_BE_AGENT: (Shape | undefined)[] = ["chain", "subchain", "steps"];
 
 /** Gives the function that reads a span's meaning, by the user's `roles:` rules and then by its dialects. */
 export function spanLabeller(rules: RoleRule[]): (span: Span) => Labels {
@@ -41,7 +43,7 @@ export function spanLabeller(rules: RoleRule[]): (span: Span) => Labels {
     const name =
       (rule?.name_from && textOf(attributes[rule.name_from])) ||
       (role === "tool" ? toolNameOf(span, dialects) : undefined) ||
-      (role === "agent" || shape === "chain" || shape === "subchain" ? agentNameOf(span, dialects, model) : undefined);
+      (role === "agent" || MAY_BE_AGENT.includes(shape) ? agentNameOf(span, dialects, model) : undefined);
     const mayStandForRun = role === "agent" || span.parent_span_id === null || shape === "steps" || shape === "graph";
     const isAsked = mayStandForRun || delegation.spawned_agent !== undefined;
     const task =

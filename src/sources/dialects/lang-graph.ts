@@ -16,10 +16,11 @@ const createdAgentOf = metadata("lc_agent_name");
 const integrationOf = metadata("ls_integration");
 const nameOf = ({ attributes, name }: Span): Json => attributes["traceloop.entity.name"] ?? name;
 
-/** The node in which a prebuilt agent calls its model. */
-const MODEL_NODE = /^(agent|model|model_request)$/;
-/** The other machinery of the prebuilt agents and their middleware. */
-const PLUMBING = /^(tools|__.*|(pre|post)_model_hook|generate_structured_response)$|\.(before|after)_(agent|model)$/;
+/** The node in which an agent calls its model: a prebuilt one, or one that is built by hand as the tutorials do it. */
+const MODEL_NODE = /^(agent|model|model_request|llm|(llm|model|agent)_?(call|node)|call_?(llm|model))$/i;
+/** The other machinery of those agents and their middleware. */
+const PLUMBING =
+  /^(tools|tools?_?[nN]ode|call_?[tT]ools?|tool_?[eE]xecutor|__.*|(pre|post)_model_hook|generate_structured_response)$|\.(before|after)_(agent|model)$/;
 const isNamedByAuthor = (node: string): boolean => !MODEL_NODE.test(node) && !PLUMBING.test(node);
 
 /** Everything inside a node carries the node's name, but only the node is named so. */

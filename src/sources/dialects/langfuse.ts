@@ -1,4 +1,4 @@
-import { isObject, type Json, numberOf, parseJson } from "../../model/json.ts";
+import { isObject, type Json, type JsonObject, numberOf, parseJson } from "../../model/json.ts";
 import type { Span } from "../../model/span.ts";
 import { type Dialect, inside, roleBy } from "./dialect.ts";
 
@@ -6,14 +6,20 @@ const TYPE = "langfuse.observation.type";
 const USAGE = "langfuse.observation.usage_details";
 const COST = "langfuse.observation.cost_details";
 
-/** Langfuse's counts and costs do not overlap: `input` leaves out `input_cached_tokens`, so all of a kind add up. */
-function totalOf(attribute: string, kind: RegExp): (span: Span) => Json | undefined {
+function sumIn(details: JsonObject, kind: RegExp): number | undefined {
+  const amounts = Object.entries(details).flatMap(([key, value]) => (kind.test(key) ? (numberOf(value) ?? []) : []));
+  return amounts.length > 0 ? amounts.reduce((total, amount) => total + amount) : undefined;
+}
+
+function totalOf(attribute: string, kind: RegExp, whole?: RegExp): (span: Span) => Json | undefined {
   return ({ attributes }) => {
     const given = attributes[attribute];
     const details = typeof given === "string" ? parseJson(given) : given;
     if (!isObject(details)) return undefined;
-    const amounts = Object.entries(details).flatMap(([key, value]) => (kind.test(key) ? (numberOf(value) ?? []) : []));
-    return amounts.length > 0 ? amounts.reduce((total, amount) => total + amount) : undefined;
+    // As a rule `input` leaves out `input_cached_tokens`, so all of a kind add up. A stated total may show that it does not.
+    const isWhole =
+      whole && details.total !== undefined && sumIn(details, /^(input|output)$/) === numberOf(details.total);
+    return sumIn(details, isWhole ? whole : kind);
   };
 }
 
@@ -26,8 +32,10 @@ export const langfuse: Dialect = {
   isEmbedding: ({ attributes }) => attributes[TYPE] === "embedding",
   outcome: ({ attributes }) => (attributes["langfuse.observation.level"] === "ERROR" ? "failure" : undefined),
   model: ["langfuse.observation.model.name"],
-  inputTokens: [totalOf(USAGE, /input|^prompt_tokens$/)],
-  outputTokens: [totalOf(USAGE, /output|^completion_tokens$/)],
+  inputTokens: [totalOf(USAGE, /input|^prompt_?tokens$/i, /^input$/)],
+  outputTokens: [totalOf(USAGE, /output|^completion_?tokens$/i, /^output$/)],
+  totalTokens: [inside(USAGE, "total")],
+  reasoningTokens: [totalOf(USAGE, /reasoning/)],
   cacheReadTokens: [
     totalOf(USAGE, /cached|cache_read/),
     inside(USAGE, "prompt_tokens_details", "cached_tokens"),

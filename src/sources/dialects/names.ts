@@ -3,9 +3,12 @@ import type { Span } from "../../model/span.ts";
 import type { Dialects } from "./dialects.ts";
 import { textOf } from "./own-attributes.ts";
 
-/** A UUID or a long hex string, bare or after a word that says what kind of id it is. */
+/** A UUID, a ULID or a long hex string, bare or after a word that says what kind of id it is. */
 const RANDOM_ID =
-  /^(?:(?:agent|asst|assistant)[-_])?(?:[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}|(?=.*\d)[\da-f]{24,64})$|^asst_\w{20,}$/i;
+  /^(?:(?:agent|asst|assistant)[-_])?(?:[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}|(?=.*\d)[\da-f]{16,64}|0[\da-z]{25})$|^asst_\w{20,}$/i;
+
+/** For an agent's span that does not say which model it used. */
+const MODEL_NAME = /^(?:[\w.-]+\/)?(?:gpt-\d|o\d(?:-|$)|claude-(?:\d|opus|sonnet|haiku)|gemini-\d|llama-?\d)/;
 
 export function toolNameOf(span: Span, dialects: Dialects): string {
   return (
@@ -25,6 +28,7 @@ export function agentNameOf(span: Span, dialects: Dialects, model: string | unde
     span.name
       .replace(/^(?:agent_run|invoke_agent)(?: \[?(.+?)\]?)?$/, "$1")
       .replace(/(?<=.)\.(a?run|agent|_execute_core|kickoff)$/, "");
-  const isModel = stated === undefined && [model, span.attributes["gen_ai.request.model"]].includes(name);
+  const isModel =
+    [model, span.attributes["gen_ai.request.model"]].includes(name) || (stated === undefined && MODEL_NAME.test(name));
   return name === "" || isModel || RANDOM_ID.test(name) ? undefined : name;
 }

@@ -12,6 +12,8 @@ export const openAiAgents: Dialect = {
   recordsAnswers: true,
   correctRole: (span) => (isWorkflow(span) || /^mcp[_ ](list[_ ])?tools\b/i.test(span.name) ? "other" : undefined),
   shape: (span) => (isWorkflow(span) ? "steps" : undefined),
+  // Older tracers give an agent no id either. What it calls shows it to be one.
+  parentRole: (_, role) => (role === "agent" ? "other" : role === "other" ? undefined : "worker"),
   handoffTo: [inside("output.value", "to_agent")],
   delegatedTask: [inside("input.value", "input")],
   handedBy: ["graph.node.parent_id", "gen_ai.agent.handoff_parent"],

@@ -11,7 +11,9 @@ import type { Tokens } from "./usage.ts";
 type Ending = Pick<Labels, "outcome" | "is_presumed" | "error_message">;
 
 /** An answer that was only cut at its length limit is still an answer. */
-const FAILED_FINISH = /^(error|content[-_]filter(ed)?|safety|prohibited_content|malformed_function_call)$/;
+const FAILED_FINISH =
+  /^(error|failed|refusal|content[-_]filter(ed)?|guardrail_intervened|safety|recitation|blocklist|prohibited_content|malformed_function_call)$/;
+const MARKED = "The tool's result is marked as an error.";
 const CANCELLED_FINISH = /^(cancell?ed|abort(ed)?|interrupt(ed)?|suspended)$/;
 
 /** How a span ended, as far as it tells by itself. */
@@ -67,15 +69,20 @@ function errorOf(span: Span, dialects: Dialects): string | undefined {
 
 /** The text of a result that calls itself an error, as those of MCP and Anthropic's API and LangChain's messages do. */
 function failedResult(result: Json): string | undefined {
-  if (typeof result === "string" && !/"(isError|is_error)": ?true|"status": ?"error"/.test(result)) return undefined;
-  const body = ["output", "data", "kwargs"].reduce((outer, key) => {
+  if (typeof result === "string") {
+    if (!/is_?error"?\s*[:=]\s*true|"status"\s*:\s*"error"/i.test(result)) return undefined;
+    // As Python prints MCP's result.
+    if (/\bcontent=\[.*\bis_?[eE]rror=True\)?$/s.test(result))
+      return /\btext=(['"])(.*?)\1/.exec(result)?.[2] || MARKED;
+  }
+  const body = ["result", "output", "data", "kwargs"].reduce((outer, key) => {
     const inner = fieldOf(outer, key);
     return isObject(inner) && !isFailure(outer) ? inner : outer;
   }, result);
   if (!isFailure(body)) return undefined;
   const content = ["content", "error", "error_message", "message"].map((key) => fieldOf(body, key)).find(Boolean);
   const texts = [content].flat().flatMap((part) => textOf(isObject(part) ? (part.text ?? part.message) : part) ?? []);
-  return texts.join("\n") || "The tool's result is marked as an error.";
+  return texts.join("\n") || MARKED;
 }
 
 function isFailure(result: Json): boolean {

@@ -28,7 +28,8 @@ export function userText(value: Json | undefined, depth = 0): string | undefined
   if (typeof value === "string") {
     // Text that opens like JSON and does not parse is a dump that was cut short.
     if (/^\s*(\{\s*["}]|\[\s*[{"\]])/.test(value)) return userText(parseJson(value), depth + 1);
-    return value.trim() || undefined;
+    const quoted = depth === 0 && /^".*"$/.test(value) ? parseJson(value) : undefined;
+    return (typeof quoted === "string" ? quoted : value).trim() || undefined;
   }
   // In a conversation the last request is the current one.
   const parts = Array.isArray(value)

@@ -5,6 +5,7 @@ with all_turns as (
     select
         owner as row_id,
         max(end_ns) as end_ns,
+        arg_min(label, (start_ns, span_depth, span_id)) as label,
         arg_min(task, (start_ns, span_depth, span_id)) as task,
         arg_max({'outcome': outcome, 'message': error_message, 'is_presumed': is_presumed}, (start_ns, span_depth, span_id)) as innermost,
         arg_max({'outcome': outcome, 'message': error_message, 'is_presumed': is_presumed}, (end_ns, span_id)) as outermost
@@ -20,7 +21,7 @@ spawning_tools as (
 select
     span.* exclude (parent_span_id, span_key, parent_key, spawned_agent, handoff_to, handed_by, files, input_tokens,
         output_tokens, cache_read_tokens, cache_write_tokens, cost_usd, span_depth, owner, is_model_call, is_turn) replace (
-        if(role = 'agent', coalesce(label, tool.spawned_agent, 'unnamed'), null) as label,
+        if(role = 'agent', coalesce(span.label, turns.label, tool.spawned_agent, 'unnamed'), null) as label,
         coalesce(turns.task, span.task) as task,
         coalesce(turns.end_ns, span.end_ns) as end_ns,
         if(turns.end_ns > span.end_ns, (turns.end_ns - start_ns) / 1e6, duration_ms) as duration_ms,

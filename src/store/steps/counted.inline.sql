@@ -1,6 +1,6 @@
 -- One row per changed span, with the agent call and the run that it belongs to, and with usage only where it counts.
 -- Of the spans of one call, only the first keeps its role.
--- inputs: counting, marked, team, tool_twins
+-- inputs: counting, graph_tools, marked, team, tool_twins
 select
     span.* replace (
         if(tool_twins.row_id is not null or (role = 'agent' and not team.is_call), 'other', role) as role,
@@ -23,5 +23,6 @@ select
     team.root
 from marked as span
 join counting using (row_id)
-left join team on counting.frame = team.row_id
+left join graph_tools on span.row_id = graph_tools.row_id
+left join team on coalesce(asked_by, counting.frame) = team.row_id
 left join tool_twins on span.row_id = tool_twins.row_id

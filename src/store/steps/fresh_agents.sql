@@ -60,13 +60,28 @@ first_tasks as (
     where run_owner in (select row_id from actors where role <> 'agent')
     group by run_owner
 ),
--- A failure that only passes on that of a call below it.
+-- A failure that only passes on that of a call below it: it tells of that one, or nothing was done after that one.
+last_starts as (
+    select owner, max(start_ns) as start_ns
+    from (
+        select owner, start_ns from in_trace where role = 'tool' or is_model_call
+        union all
+        select coalesce(parent, run_owner), start_ns from actors
+    )
+    where owner in (select row_id from actors where run_ending.outcome = 'failure')
+    group by owner
+),
 relays as (
     select distinct above.row_id
-    from (select unnest([parent, run_owner]) as above, row_id, error_message from actors where outcome = 'failure') as below
+    from (select unnest([parent, run_owner]) as above, row_id, label, end_ns, error_message from actors where outcome = 'failure') as below
     join actors as above on below.above = above.row_id and below.row_id <> above.row_id
-    where above.run_ending.outcome = 'failure'
-        and coalesce(contains(above.run_ending.error_message, split_part(below.error_message, chr(10), 1)), above.run_ending.error_message is null)
+    left join last_starts on above.row_id = last_starts.owner
+    where above.run_ending.outcome = 'failure' and (
+        above.run_ending.error_message is null
+        or contains(above.run_ending.error_message, split_part(below.error_message, chr(10), 1))
+        or contains(lower(above.run_ending.error_message), lower(below.label))
+        or last_starts.start_ns < below.end_ns
+    )
 ),
 -- The call on which an outcome shows that was declared for a run.
 answering as (select distinct answering_call as row_id from actors where is_run)

@@ -21,7 +21,7 @@ select
     parent_agent_span_id,
     label as tool,
     -- A tool call that led to no agent may say that it should have, or be named after one.
-    role = 'tool' and outcome = 'success' and delegations.row_id is null and shape is distinct from 'plain' as is_leaf,
+    role = 'tool' and outcome in ('success', 'failure') and delegations.row_id is null and shape is distinct from 'plain' as is_leaf,
     case when not is_leaf then null when handoff_to is not null then 'handoff' when spawned_agent is not null then 'spawn' end as sign,
     if(sign is null, null, coalesce(handoff_to, spawned_agent)) as sign_of
 from in_trace as call

@@ -24,6 +24,7 @@ totals as (
         count_if(is_looped)::bigint as looped_spans,
         max(span_depth) as max_depth,
         count_if(status = 'error')::bigint as error_spans,
+        count_if(outcome = 'failure')::bigint as failed_spans,
         count_if(role = 'agent')::bigint as agent_calls,
         count_if(role = 'tool')::bigint as tool_calls,
         count_if(is_model_call)::bigint as llm_calls,

@@ -2,7 +2,7 @@
 -- quicker than on the ids.
 -- inputs: hot_spans
 select
-    * exclude (attributes, resource, events, links, scope_name, scope_version, status_message, kind, digest,
+    * exclude (attributes, resource, events, links, scope_name, scope_version, status_message, digest,
         trace_is_inferred, stated_duration_ms, start_time, end_time),
     null::integer as epoch,
     hash(trace_id) as trace_key,

@@ -4,12 +4,14 @@
 with faults as (
     select row_id, unnest(min(fault))
     from (
-        select delegations.row_id, {'outcome': outcome, 'error_message': error_message, 'is_relayed': outcome = 'failure'} as fault
+        select delegations.row_id, {'outcome': outcome, 'error_message': error_message, 'is_relayed': outcome = 'failure', 'is_own': false} as fault
         from delegations
         join actors on delegations.agent = actors.row_id
         where outcome in ('failure', 'cancelled')
         union all
-        select above, (outcome, error_message, false) from tool_twins where outcome = 'failure'
+        select above, (outcome, error_message, false, true)
+        from tool_twins
+        qualify outcome = 'failure' and attempt is not distinct from max(attempt) over (partition by above)
     )
     group by row_id
 )
@@ -19,8 +21,8 @@ select
         trace.echo_of as echo_of,
         -- A trace with no agent is a run as a whole.
         if(trace.agent_calls = 0, trace.head, span.run_owner) as run_owner,
-        coalesce(if(is_presumed, faults.outcome, null), span.outcome) as outcome,
-        coalesce(span.error_message, if(is_presumed, faults.error_message, null)) as error_message
+        coalesce(if(is_presumed or (faults.is_own and span.outcome = 'success'), faults.outcome, null), span.outcome) as outcome,
+        coalesce(span.error_message, if(is_presumed or faults.is_own, faults.error_message, null)) as error_message
     ),
     coalesce(faults.is_relayed, false) as is_relayed,
     trace.version

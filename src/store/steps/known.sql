@@ -1,7 +1,7 @@
 -- One row per compacted span of the reopened traces, in the shape of the waiting ones.
 -- inputs: internal.cold_spans, internal.dead, reopened
 select
-    * exclude (attributes, resource, events, links, scope_name, scope_version, status_message, kind, digest,
+    * exclude (attributes, resource, events, links, scope_name, scope_version, status_message, digest,
         trace_is_inferred, stated_duration_ms, start_time, end_time, epoch),
     row_id as place,
     epoch,

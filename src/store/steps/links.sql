@@ -4,7 +4,7 @@
 --   handoff  given control by it
 --   routed   given control by an agent that the trace does not name
 --   stray    started in its run by an agent that the trace does not name
--- inputs: frames, handoffs, internal.name_key, strays, team_spans
+-- inputs: frames, graph_tools, handoffs, internal.name_key, strays, team_spans
 with received as (
     select receiver as row_id, arg_max(sender, turn) as sender from handoffs where receiver is not null group by receiver
 ),
@@ -56,11 +56,13 @@ judged as (
             when was_sent_for or is_routed then ('routed', frame.nearest_frame)
             when frame.handed_by is not null and frame.nearest_tool is null then ('routed', frame.nearest_frame)
             when strays.host is not null then ('stray', strays.host)
-            when frame.is_in_tool and tool.handoff_to is not null then ('handoff', frame.nearest_frame)
-            else ('nested', frame.nearest_frame)
+            when frame.is_in_tool and tool.handoff_to is not null then ('handoff', coalesce(asked_by, frame.nearest_frame))
+            when graph_tools.row_id is not null and asked_by is null then ('stray', frame.nearest_frame)
+            else ('nested', coalesce(asked_by, frame.nearest_frame))
         end::struct(via varchar, source ubigint) as link
     from siblings as frame
     left join team_spans as tool on frame.nearest_tool = tool.row_id
+    left join graph_tools on if(frame.is_in_tool, frame.nearest_tool, null) = graph_tools.row_id
     left join strays on frame.row_id = strays.row_id
 )
 select row_id, name, is_wrapper, is_in_tool, link.via, coalesce(link.source, 0) as source

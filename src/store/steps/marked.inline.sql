@@ -4,11 +4,13 @@ select
     span.* exclude (place, epoch, is_hot, is_retracted, modified_ms, size, parent_outcome, parent_role) replace (
         case
             when span.shape in ('chain', 'subchain') and parts.role = 'agent' then 'agent'
+            when span.shape = 'steps' and parts.role = 'worker' then 'agent'
             when span.shape = 'witness' and parts.role = 'other' then 'other'
             when span.role = 'agent' and parts.outcome = 'refused' then 'other'
             else span.role
         end as role,
         case
+            when span.shape = 'steps' and parts.role = 'worker' then null
             when span.shape not in ('chain', 'subchain') then span.shape
             when span.shape is not null and parts.role = 'agent' then 'twin'
             when span.shape = 'chain' and parts.role = 'graph' then 'graph'

@@ -11,12 +11,27 @@ during_tools as (
     where stray.role = 'agent' and host.role = 'agent' and stray.nearest_frame is not distinct from host.nearest_frame
     group by stray.row_id
 ),
-orphans as (
-    select row_id, arg_max(row_id, (end_ns, turn)) over earlier as host
+overlapping as (
+    select *, arg_max({row_id: row_id, name: name, role: role, start_ns: start_ns, end_ns: end_ns}, (end_ns, turn)) over earlier as host
     from tops
     where nearest_frame is null and end_ns is not null
     window earlier as (partition by trace_key order by turn rows between unbounded preceding and 1 preceding)
-    qualify is_cut and middle_ns < max(end_ns) over earlier
+    qualify middle_ns < max(end_ns) over earlier
+),
+-- Code may run agents side by side. Then they start together, or one runs while the other waits for its model.
+side_by_side as (
+    select stray.row_id
+    from overlapping as stray
+    join (select frame, start_ns, end_ns from team_spans where role = 'llm') as call on stray.host.row_id = call.frame
+    where stray.start_ns between call.start_ns and call.end_ns - 1 or stray.middle_ns between call.start_ns and call.end_ns
+),
+orphans as (
+    select row_id, host.row_id as host
+    from overlapping
+    where is_cut or (
+        role = 'agent' and host.role = 'agent' and name is distinct from host.name and end_ns <= host.end_ns
+        and start_ns - host.start_ns > (host.end_ns - host.start_ns) // 100 and row_id not in (select row_id from side_by_side)
+    )
 )
 select row_id, place.host, place.tool from during_tools
 union all

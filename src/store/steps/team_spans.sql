@@ -9,7 +9,7 @@ with tangled as (
     select trace_key from counting where is_frame and nearest_frame is null group by trace_key having count(*) > 1
 )
 select
-    span.row_id, span.trace_key, parent_key, role, shape, outcome, handed_by,
+    span.row_id, span.trace_key, parent_key, role, shape, kind, outcome, handed_by,
     is_frame, frame, nearest_frame, nearest_tool, is_in_tool, is_cut,
     internal.name_key(label) as name,
     internal.name_key(handoff_to) as handoff_to,

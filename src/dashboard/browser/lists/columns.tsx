@@ -32,9 +32,9 @@ export const TRACE_COLUMNS: Column<TraceSummary>[] = [
   },
   {
     title: "Faults",
-    cell: ({ error_spans, orphans }) => (
+    cell: ({ failed_spans, orphans }) => (
       <span class="samples">
-        {error_spans > 0 && <Badge word={plural(error_spans, "error")} tone="bad" />}
+        {failed_spans > 0 && <Badge word={plural(failed_spans, "error")} tone="bad" />}
         {orphans > 0 && <Badge word="incomplete" tone="warn" />}
       </span>
     ),
