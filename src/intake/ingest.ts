@@ -104,7 +104,7 @@ class Intake {
 
   async take(
     file: string,
-    { spans = [], runs = [], scores, refusals = [], notes = [], isSkipped, bytes }: Step,
+    { spans = [], runs = [], refusals = [], notes = [], isSkipped, bytes, ...others }: Step,
   ): Promise<void> {
     const { result } = this;
     const { tags = [], onFacts, onProgress } = this.options;
@@ -116,7 +116,7 @@ class Intake {
     this.records += spans.length + runs.length;
     onFacts?.({ spans, runs: tagged });
     onProgress?.({ file, records: this.records });
-    await this.batch.add({ spans, runs: tagged, scores }, bytes);
+    await this.batch.add({ ...others, spans, runs: tagged }, bytes);
   }
 
   async finish(): Promise<IngestResult> {

@@ -1,14 +1,16 @@
 import type { Project } from "../config/project.ts";
 import type { Facts } from "../model/facts.ts";
 import { digestOf } from "../model/ids.ts";
+import type { RunRecord } from "../model/run.ts";
 import { gradeInRecord } from "../model/score.ts";
+import type { Span } from "../model/span.ts";
 import { spanLabeller } from "../sources/dialects/label-span.ts";
 import { DIALECTS_VERSION } from "../sources/dialects-version.ts";
 import type { Batch } from "./parquet/file.ts";
 import { bytesOf, type Page } from "./parquet/pages.ts";
-import { runPages, scorePages, spanPages } from "./rows.ts";
+import { plainPages, runPages, spanPages } from "./rows.ts";
 import { sqlVersion } from "./sql-models.ts";
-import type { FactKind } from "./tables.ts";
+import { FACT_KINDS, type FactKind, TABLES } from "./tables.ts";
 
 /** Labelled facts as pages of Parquet. They wait for the disk in this form, which costs the garbage collector nothing. */
 export interface Encoded extends Batch {
@@ -27,22 +29,30 @@ export function rulesOf({ settings }: Project): string {
   return digestOf([DIALECTS_VERSION, sqlVersion("steps"), settings.roles], 8);
 }
 
-export function encode({ spans = [], runs = [], scores = [] }: Facts, project: Project, now: Date): Encoded[] {
+export function encode(given: Facts, project: Project, now: Date): Encoded[] {
   const rules = rulesOf(project);
+  const facts = withGradesAsScores(given, now);
   const label = spanLabeller(project.settings.roles);
-  const piecesOf = <Fact>(kind: FactKind, facts: Fact[], pagesOf: (some: Fact[], first: number) => Page[]): Encoded[] =>
-    Array.from({ length: Math.ceil(facts.length / ROWS_PER_PIECE) }, (_, piece) => {
+  const pagesOf = (kind: FactKind, some: object[], first: number): Page[] => {
+    if (kind === "spans") return spanPages(some as Span[], label);
+    return kind === "runs" ? runPages(some as RunRecord[], now, first) : plainPages(TABLES[kind], some);
+  };
+  return FACT_KINDS.flatMap((kind) => {
+    const all = facts[kind] ?? [];
+    return Array.from({ length: Math.ceil(all.length / ROWS_PER_PIECE) }, (_, piece) => {
       const first = piece * ROWS_PER_PIECE;
-      const some = facts.slice(first, first + ROWS_PER_PIECE);
-      const pages = pagesOf(some, first);
-      const bytes = bytesOf(pages) + ROW_OVERHEAD * some.length;
-      return { kind, rules, bytes, rows: some.length, pages };
+      const some = all.slice(first, first + ROWS_PER_PIECE);
+      const pages = pagesOf(kind, some, first);
+      return { kind, rules, bytes: bytesOf(pages) + ROW_OVERHEAD * some.length, rows: some.length, pages };
     });
+  });
+}
+
+function withGradesAsScores({ runs = [], scores = [], ...others }: Facts, now: Date): Facts {
   const grades = runs.map((run) => gradeInRecord(run, now));
-  const records = runs.filter((_, place) => !grades[place]);
-  return [
-    ...piecesOf("spans", spans, (some) => spanPages(some, label)),
-    ...piecesOf("runs", records, (some, first) => runPages(some, now, first)),
-    ...piecesOf("scores", [...scores, ...grades.filter((grade) => grade !== null)], scorePages),
-  ];
+  return {
+    ...others,
+    runs: runs.filter((_, place) => !grades[place]),
+    scores: [...scores, ...grades.filter((grade) => grade !== null)],
+  };
 }

@@ -22,6 +22,7 @@ export function redact(facts: Facts, settings: Settings["redact"]): Facts {
   };
 
   return {
+    ...facts,
     spans: facts.spans?.map((span) => ({
       ...span,
       name: clean(span.name),

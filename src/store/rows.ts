@@ -2,7 +2,6 @@
 import { digestOf } from "../model/ids.ts";
 import type { Labels } from "../model/labels.ts";
 import type { RunRecord } from "../model/run.ts";
-import type { Score } from "../model/score.ts";
 import { type Span, Stage } from "../model/span.ts";
 import { MAX_TIME_NS, parseTimeNs } from "../model/time.ts";
 import { COMPUTED_SPAN_COLUMNS, LABEL_COLUMNS, RAW_SPAN_COLUMNS, RUN_COLUMNS } from "./columns.ts";
@@ -10,7 +9,7 @@ import { jsonTexts } from "./parquet/json-text.ts";
 import { type Page, pagesOf } from "./parquet/pages.ts";
 import { leavesOf } from "./parquet/schema.ts";
 import { type Field, revisionDigests } from "./revision-digest.ts";
-import { TABLES } from "./tables.ts";
+import type { Table } from "./tables.ts";
 
 const RAW_LEAVES = leavesOf(RAW_SPAN_COLUMNS);
 const LABEL_LEAVES = leavesOf(LABEL_COLUMNS);
@@ -147,14 +146,12 @@ export function runPages(runs: RunRecord[], now: Date, first: number): Page[] {
   return pagesOf(RUN_LEAVES, byColumn(rows, Object.keys(RUN_COLUMNS)));
 }
 
-export function scorePages(scores: Score[]): Page[] {
-  const { columns } = TABLES.scores;
-  const rows = scores.map((score) => ({
-    ...score,
-    created_at: timestampOf(score.created_at),
-    score_key: digestOf(score, 24),
-  }));
-  return pagesOf(leavesOf(columns), byColumn(rows, Object.keys(columns)));
+/** For a table that stores its facts as they are given, each under a digest of itself. */
+export function plainPages({ columns, key }: Table, facts: object[]): Page[] {
+  const values = byColumn(facts, Object.keys(columns));
+  for (const [name, type] of Object.entries(columns))
+    if (type === "timestamp") values[name] = (values[name] as (string | null)[]).map(timestampOf);
+  return pagesOf(leavesOf(columns), { ...values, [key]: facts.map((fact) => digestOf(fact, 24)) });
 }
 
 export type StoredSpan = Omit<Span, "start_ns" | "end_ns"> & Record<"start_ns" | "end_ns", string | number | null>;

@@ -106,7 +106,8 @@ export class Store {
 
   /** Rows as plain JSON values: counts are numbers, times ISO text, JSON columns parsed. Parameters are `$name`. */
   async query<Row>(sql: string, parameters?: SqlParameters): Promise<Row[]> {
-    const isSettled = await this.settle();
+    // Deriving the waiting spans would cost each query about what compacting them costs once.
+    const isSettled = !this.skipsBacklog && (await this.settle(["spans"]));
     return this.read(async (session) => {
       // Spans that came after the query was asked need not be in its answer.
       if (isSettled) await session.run(NO_BACKLOG);
@@ -145,10 +146,15 @@ export class Store {
     if (this.exists) await this.write((_, upkeep) => upkeep.compactNow());
   }
 
-  /** Makes any repair that is due, and compacts what waits. A store that cannot be written stays as it is. */
-  async settle(): Promise<void> {
-    if (backlogOf(this.layout, await this.readableManifest()).length > 0)
-      await this.write((_, upkeep) => upkeep.compactIfFree()).catch(() => {});
+  /**
+   * Makes any repair that is due, and compacts if facts of these kinds wait. Says whether they did, and are compacted now.
+   * A store that cannot be written stays as it is.
+   */
+  async settle(kinds = FACT_KINDS): Promise<boolean> {
+    const waiting = backlogOf(this.layout, await this.readableManifest()).filter(({ kind }) => kinds.includes(kind));
+    if (waiting.length === 0 || this.upgradedCopy) return false;
+    const epoch = Math.max(...waiting.map((file) => file.epoch));
+    return this.write((_, upkeep) => upkeep.compactThrough(epoch)).catch(() => false);
   }
 
   /** About how many runs and agent calls are stored: those that are compacted. It does not load DuckDB. */
@@ -264,18 +270,6 @@ export class Store {
       }
     }
     return manifestAsItIs(this.layout);
-  }
-
-  /**
-   * Deriving the waiting spans costs each query about what compacting them costs once, so the first query does that.
-   * Says whether it did. A store that cannot be written is read as it is.
-   */
-  private async settle(): Promise<boolean> {
-    if (this.skipsBacklog || !this.exists) return false;
-    const waiting = backlogOf(this.layout, currentManifest(this.layout)).filter(({ kind }) => kind === "spans");
-    if (waiting.length === 0) return false;
-    const epoch = Math.max(...waiting.map((file) => file.epoch));
-    return this.write((_, upkeep) => upkeep.compactThrough(epoch)).catch(() => false);
   }
 
   private redacted(facts: Facts): Facts {

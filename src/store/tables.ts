@@ -1,4 +1,5 @@
 // All that the store keeps. Hot files, compaction, the catalog, prune, export and merge go by this list alone.
+import type { Facts } from "../model/facts.ts";
 import {
   AGENT_COLUMNS,
   CALL_COLUMNS,
@@ -72,7 +73,7 @@ export const FACT_TABLES = {
     time: "created_at",
     exports: { scores: "from scores" },
   },
-} satisfies Record<string, FactTable>;
+} satisfies Record<keyof Facts, FactTable>;
 
 const OF_A_TRACE = { key: "version", replacedIn: "reopened", expires: WITH_ITS_TRACE };
 /** One long trace leaves many dead rows each time that it grows, and only a merge drops them. */
