@@ -11,7 +11,7 @@ const tiersOf = (files, options) =>
 test("a repository's subfolders and worktrees share one store, and its rules for labels", () => {
   const folder = scratch({
     "main/src/a.txt": "",
-    "main/spanloop.yaml": "roles: [{ match: { name: ours }, role: agent }]",
+    "main/spanloop.yaml": "roles: [{ name: ours, role: agent }]",
   });
   const git = (...args) =>
     execFileSync("git", ["-c", "user.name=t", "-c", "user.email=t@example.com", ...args], {
@@ -24,7 +24,7 @@ test("a repository's subfolders and worktrees share one store, and its rules for
   for (const cwd of ["main/src", "side"])
     expect(loadProject({ cwd: join(folder, cwd) }).storePath).toBe(join(folder, "main/.spanloop"));
 
-  writeFiles(folder, { "side/spanloop.yaml": "strict: true\nroles: [{ match: { name: theirs }, role: tool }]" });
+  writeFiles(folder, { "side/spanloop.yaml": "strict: true\nroles: [{ name: theirs, role: tool }]" });
   const cwd = join(folder, "side");
   for (const config of [undefined, "spanloop.yaml"])
     expect(loadProject({ cwd, config }).settings).toMatchObject({ strict: true, roles: [{ role: "agent" }] });

@@ -216,7 +216,7 @@ describe("the list of the store's files", () => {
     const { store } = await workspaceWith([span("a")]);
     const shell = await openShell(store.path);
     expect([await shell.query(COUNT), await store.query(COUNT)]).toEqual([[{ spans: 1 }], [{ spans: 1 }]]);
-    rmSync(filesIn(store, "gen", ".json")[0]);
+    for (const path of filesIn(store, "gen", ".json")) rmSync(path);
     expect([await store.query(COUNT), await store.query(COUNT)]).toEqual([[{ spans: 1 }], [{ spans: 1 }]]);
     await expect(shell.query(COUNT)).rejects.toThrow(/reconnect/);
   });

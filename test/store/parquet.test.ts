@@ -177,7 +177,7 @@ test("a span has the digest, size and row id under which existing stores hold it
     events: [{ name: "retry", time_unix_nano: null, attributes: {} }],
   };
   const { store } = await workspaceWith([blankSpan("otlp", "t1", "s1"), full]);
-  expect(await store.query("select digest, size, row_id from internal.hot_spans order by span_id")).toEqual([
+  expect(await store.query("select digest, size, row_id from internal.stored_spans order by span_id")).toEqual([
     { digest: "2653397270415181284", size: 6, row_id: "2653397270415181284" },
     { digest: "8100340542673684184", size: 714, row_id: "8100340542673682696" },
   ]);
