@@ -14,7 +14,7 @@ const BUNDLES = [
 ];
 
 /** Modules whose exports are plain values that never change. They are computed here, once. */
-const CONSTANTS = ["src/config/defaults.ts", "src/learning/text/generic-terms.ts"];
+const CONSTANTS = ["src/config/defaults.ts", "src/learning/text/generic-terms.ts", "src/store/sql-versions.ts"];
 
 /** Bundled CommonJS packages call require(). */
 export const REQUIRE = {

@@ -37,10 +37,10 @@ await build({
   external,
   banner: REQUIRE,
 });
-await buildCommand(common, external);
 for (const folder of ["views", "steps"]) {
   cpSync(`src/store/${folder}`, `dist/${folder}`, { recursive: true });
 }
+await buildCommand(common, external);
 await import("./build-dashboard.mjs");
 
 const project = mkdtempSync(join(tmpdir(), "spanloop-build-"));

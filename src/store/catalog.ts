@@ -2,32 +2,26 @@
 // waits for a writer and never holds one up.
 import { copyFileSync, existsSync, linkSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { digestOf } from "../model/ids.ts";
 import { flush, namesIn, replaceFile } from "../system/files.ts";
 import { packageRoot } from "../system/package.ts";
 import { sqlText } from "../text/escape.ts";
 import type { Database } from "./duckdb.ts";
 import { fileViewStatements, shapeFileOf } from "./file-views.ts";
-import { Layout, uniqueId } from "./layout.ts";
+import { type Layout, NOWHERE, uniqueId } from "./layout.ts";
 import type { Manifest } from "./manifest.ts";
 import { parquetFile } from "./parquet/file.ts";
-import { sqlVersion, viewStatements } from "./sql-models.ts";
+import { viewStatements } from "./sql-models.ts";
+import { VIEWS_VERSION } from "./sql-versions.ts";
 import { FACT_KINDS, TABLES } from "./tables.ts";
 
 export type Contents = Pick<Manifest, "watermark" | "files" | "fingerprint" | "deletion" | "rules">;
-
-const NOWHERE = new Layout("/nonexistent");
-
-export function viewsVersion(): string {
-  return digestOf([sqlVersion("views"), fileViewStatements(NOWHERE, null)], 8);
-}
 
 /** Whether spanloop.duckdb is this manifest's catalog, with today's views and the folder's present path. */
 export function isPublished(layout: Layout, manifest: Manifest): boolean {
   const [shared, own] = [layout.catalog, layout.catalogOf(manifest.generation)].map(
     (path) => statSync(path, { throwIfNoEntry: false })?.ino,
   );
-  return manifest.root === layout.root && manifest.views === viewsVersion() && own !== undefined && shared === own;
+  return manifest.root === layout.root && manifest.views === VIEWS_VERSION && own !== undefined && shared === own;
 }
 
 /** Makes these contents the store's next generation. Only the holder of the compaction lock may. */
@@ -45,7 +39,7 @@ export async function publish(
     fingerprint,
     deletion,
     rules,
-    views: viewsVersion(),
+    views: VIEWS_VERSION,
     root: layout.root,
   };
   const draft = layout.draft("duckdb");
@@ -83,13 +77,13 @@ function writeShapeFiles(layout: Layout, mayHaveChanged: boolean): void {
 
 /** The template that the build made, when it is of today's views. */
 export function builtTemplate(): string | null {
-  const path = join(packageRoot(), "dist", `template-${viewsVersion()}`);
+  const path = join(packageRoot(), "dist", `template-${VIEWS_VERSION}`);
   return existsSync(path) ? path : null;
 }
 
 /** A catalog of the empty store. Creating all views is slow, and a generation replaces only those that name files. */
 async function templateOf(database: Database, layout: Layout): Promise<string> {
-  const path = builtTemplate() ?? join(layout.generations, `template-${viewsVersion()}`);
+  const path = builtTemplate() ?? join(layout.generations, `template-${VIEWS_VERSION}`);
   if (existsSync(path)) return path;
   for (const name of namesIn(layout.generations))
     if (name.startsWith("template-")) rmSync(join(layout.generations, name));

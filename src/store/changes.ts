@@ -23,16 +23,20 @@ export function markOf({ layout }: Store): Mark {
 /** The mark must be of the store's present history. */
 export async function changesSince(store: Store, { watermark }: Mark): Promise<Changes> {
   const [changes] = await store.query<Changes>(
-    `with records as (
+    `with scores as (
+       select run_key, trace_id from internal.cold_scores where epoch > ${watermark}
+       union select run_key, trace_id from internal.hot_scores
+     ),
+     records as (
        select id, trace_id from internal.cold_runs where epoch > ${watermark}
        union select id, trace_id from internal.hot_runs
+       union select id, trace_id from internal.cold_runs semi join scores using (run_key)
      ),
      touched as (
        select trace_id from internal.cold_traces where epoch > ${watermark}
        union select trace_id from internal.hot_spans
        union select trace_id from records
-       union select trace_id from internal.cold_scores where epoch > ${watermark}
-       union select trace_id from internal.hot_scores
+       union select trace_id from scores
      ),
      -- The traces of one session make one run, and its transcript takes their place.
      sessions as (

@@ -9,7 +9,7 @@ import { DIALECTS_VERSION } from "../sources/dialects-version.ts";
 import type { Batch } from "./parquet/file.ts";
 import { bytesOf, type Page } from "./parquet/pages.ts";
 import { plainPages, runPages, spanPages } from "./rows.ts";
-import { sqlVersion } from "./sql-models.ts";
+import { STEPS_VERSION } from "./sql-versions.ts";
 import { FACT_KINDS, type FactKind, TABLES } from "./tables.ts";
 
 /** Labelled facts as pages of Parquet. They wait for the disk in this form, which costs the garbage collector nothing. */
@@ -26,7 +26,7 @@ const ROW_OVERHEAD = 400;
 
 /** Everything that decides a span's labels and what is derived from them. */
 export function rulesOf({ settings }: Project): string {
-  return digestOf([DIALECTS_VERSION, sqlVersion("steps"), settings.roles], 8);
+  return digestOf([DIALECTS_VERSION, STEPS_VERSION, settings.roles], 8);
 }
 
 export function encode(given: Facts, project: Project, now: Date): Encoded[] {

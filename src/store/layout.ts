@@ -57,6 +57,9 @@ export class Layout {
   }
 }
 
+/** For the views of a store that has no files. */
+export const NOWHERE = new Layout("/nonexistent");
+
 export function padded(number: number): string {
   return String(number).padStart(10, "0");
 }

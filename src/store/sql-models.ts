@@ -108,15 +108,8 @@ export function viewStatements(): string[] {
   return withInputs(allModels().flatMap(({ name, step }) => (step ? [] : name))).map(statementOf);
 }
 
-const versions = new Map<string, string>();
-
 /** Changes with any SQL that decides what compaction stores (`steps`), or with any SQL at all (`views`). */
 export function sqlVersion(scope: "steps" | "views"): string {
-  const models = (): Model[] =>
-    scope === "views" ? allModels() : withInputs(TABLE_KINDS.map((kind) => `fresh_${kind}`));
-  const version =
-    versions.get(scope) ??
-    digestOf([models().map(({ sql }) => sql), TABLE_KINDS.map((kind) => TABLES[kind].columns)], 8);
-  versions.set(scope, version);
-  return version;
+  const models = scope === "views" ? allModels() : withInputs(TABLE_KINDS.map((kind) => `fresh_${kind}`));
+  return digestOf([models.map(({ sql }) => sql), TABLE_KINDS.map((kind) => TABLES[kind].columns)], 8);
 }

@@ -10,7 +10,6 @@ import type { Span } from "../model/span.ts";
 import type { Clock } from "../model/time.ts";
 import { sum } from "../statistics/summaries.ts";
 import { unlessMissing, updateFile } from "../system/files.ts";
-import { viewsVersion } from "./catalog.ts";
 import { backlogOf, fingerprintOf, needsRepair } from "./compaction.ts";
 import type { Database, Session, SqlParameters, Table } from "./duckdb.ts";
 import { type Encoded, encode, rulesOf } from "./encode.ts";
@@ -23,6 +22,7 @@ import { privateCopyOf } from "./private-copy.ts";
 import { confine, openViews, policyJson, runSelect, type SelectOptions } from "./reader.ts";
 import { redact } from "./redact.ts";
 import { RAW_SPAN_SQL, type StoredSpan, spanOf } from "./rows.ts";
+import { VIEWS_VERSION } from "./sql-versions.ts";
 import { FACT_KINDS, type FactKind } from "./tables.ts";
 import { type BacklogLevel, reaches, Upkeep } from "./upkeep.ts";
 import { WriteQueue } from "./write-queue.ts";
@@ -264,7 +264,7 @@ export class Store {
       else updateFile(this.layout.policy, policyJson(this.project()));
     } catch (error) {
       if (![error, (error as Error).cause].some(isReadOnlyFault)) throw error;
-      if (!this.upgradedCopy && (manifestAsItIs(this.layout)?.views ?? viewsVersion()) !== viewsVersion()) {
+      if (!this.upgradedCopy && (manifestAsItIs(this.layout)?.views ?? VIEWS_VERSION) !== VIEWS_VERSION) {
         const storePath = privateCopyOf(this.path);
         this.upgradedCopy = new Store(() => ({ ...this.project(), storePath }), this.clock);
       }
