@@ -6,6 +6,7 @@ import { standingAlerts } from "../learning/trials/harm-alerts.ts";
 import { describeRefusal } from "../model/errors.ts";
 import { stableId } from "../model/ids.ts";
 import type { Workspace } from "../store/workspace.ts";
+import { allEnded } from "../system/all-ended.ts";
 import { maskSecretsIn } from "../text/secrets.ts";
 import type { Warning } from "./findings/findings.ts";
 import { type ListedProposal, listProposals } from "./proposals/list.ts";
@@ -41,8 +42,11 @@ const MOST_INPUT_WARNINGS = 20;
 /** A runner's LEARN phase: takes in new files, analyses all runs and proposes changes. With nothing new it only reads. */
 export async function learn(workspace: Workspace): Promise<Learned> {
   const intake = await takeInNewFiles(workspace);
-  const { stats, insights, insights_created, paused } = await analyze(workspace);
-  const { drafts, warnings: found, ...measured } = await survey(workspace);
+  await workspace.store.settle(["spans"]);
+  const [analysis, surveyed] = [analyze(workspace), survey(workspace)];
+  await allEnded<unknown>([analysis, surveyed]);
+  const { stats, insights, insights_created, paused } = await analysis;
+  const { drafts, warnings: found, ...measured } = await surveyed;
   const { added, held_back } = propose(workspace, drafts, "learn");
   const pending = listProposals(workspace, { status: "pending" });
 

@@ -3,6 +3,7 @@ import { approvedChanges } from "../journal/proposals.ts";
 import { cached, rulesVersion } from "../learning/cache.ts";
 import { digestOf } from "../model/ids.ts";
 import type { Workspace } from "../store/workspace.ts";
+import { allEnded } from "../system/all-ended.ts";
 import { type Adherence, adherence } from "./adherence.ts";
 import type { Findings } from "./findings/findings.ts";
 import { findParallelDispatch } from "./findings/parallel.ts";
@@ -66,8 +67,8 @@ export async function survey(workspace: Workspace): Promise<Survey> {
 export async function currentSurvey(workspace: Workspace, version = versionOf(workspace)): Promise<Survey> {
   const { found } = await cached(workspace, SURVEY_CACHE, version, async () => {
     const [totals = NO_TOTALS] = await workspace.store.query<Totals>(TOTALS);
-    const findings: Findings[] = [];
-    for (const [find, applies] of FINDERS) if (applies(totals)) findings.push(await find(workspace));
+    // Side by side: in a small store most of the time is DuckDB's planning, which takes one core.
+    const findings = await allEnded(FINDERS.flatMap(([find, applies]) => (applies(totals) ? find(workspace) : [])));
     return surveyOf(totals, findings, await adherence(workspace));
   });
   return found;

@@ -8,7 +8,7 @@ import { type FailureCluster, failureClusters } from "./failures/clusters.ts";
 import { failureLessons, type MeasuredLesson, patternLesson, signalLessons } from "./lessons/measured.ts";
 import { isInformative, measurePatterns, type Pattern } from "./patterns/patterns.ts";
 import { isUnsuccessful } from "./patterns/rules.ts";
-import { knownTimes, type RunOrCall, runsAndCalls } from "./runs.ts";
+import { allRuns, knownTimes, type RunOrCall } from "./runs.ts";
 import { findSignals, observeSignals, type Signal } from "./signals/signals.ts";
 
 export interface RunStats {
@@ -53,12 +53,12 @@ export async function findings(workspace: Workspace): Promise<Findings> {
   if (!workspace.store.exists) return findingsIn([], workspace);
   const version = `${rulesVersion(workspace)} ${workspace.store.version()}`;
   const { found } = await cached(workspace, FINDINGS_CACHE, version, async () =>
-    findingsIn(await runsAndCalls(workspace), workspace),
+    findingsIn(await allRuns(workspace), workspace),
   );
   return found;
 }
 
-function findingsIn(all: RunOrCall[], { project }: Workspace): Findings {
+function findingsIn(all: readonly RunOrCall[], { project }: Workspace): Findings {
   const settings = project.settings.learning;
   const runs = all.filter((run) => !run.is_nested);
   const patterns = measurePatterns(runs, settings.patterns);

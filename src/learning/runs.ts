@@ -1,6 +1,5 @@
 import type { Run } from "../model/run.ts";
 import { groupBy } from "../statistics/summaries.ts";
-import type { Changes } from "../store/changes.ts";
 import type { SqlParameters, Store } from "../store/store.ts";
 import type { Workspace } from "../store/workspace.ts";
 import { sqlText } from "../text/escape.ts";
@@ -19,8 +18,7 @@ const FINGERPRINT = "(hash(run) >> 11)::double";
 /** Learning holds its runs in memory, so of a larger store it takes the latest. */
 export const MOST_LEARNED_FROM = 250_000;
 
-const ALL_WORK = "internal.runs_and_calls";
-const MOST_CONSTANTS = 200;
+export const ALL_WORK = "internal.runs_and_calls";
 
 export interface LearnedFrom {
   /** The table of the runs and nested agent calls. */
@@ -37,12 +35,18 @@ export async function learnedFrom(store: Store, most = MOST_LEARNED_FROM): Promi
      where echo_of is null and start_time is not null
      order by start_time desc limit 1 offset ${most}`,
   );
-  const isRecent = oldest ? `(start_time >= ${sqlText(oldest.start_time)}::timestamp or start_time is null)` : "true";
+  const isRecent = oldest ? startedSince(oldest.start_time) : "true";
   const table = `(
     from internal.runs_and_calls where ${isRecent.replaceAll("start_time", "timestamp")}
     order by coalesce(timestamp, created_at) desc, run_key limit ${most})`;
   return { table, isRecent };
 }
+
+export function startedSince(time: string): string {
+  return `(start_time >= ${sqlText(time)}::timestamp or start_time is null)`;
+}
+
+type Fingerprinted = RunOrCall & { fingerprint: number };
 
 const iso = (column: string): string => `strftime(${column}, '%Y-%m-%dT%H:%M:%S.%gZ') as ${column}`;
 
@@ -51,39 +55,37 @@ export async function runsAndCalls(
   { store }: Workspace,
   condition = "true",
   parameters: SqlParameters = {},
-): Promise<(RunOrCall & { fingerprint: number })[]> {
-  return store.exists ? runsIn(store, (await learnedFrom(store)).table, condition, parameters) : [];
+): Promise<Fingerprinted[]> {
+  if (!store.exists) return [];
+  return runsOfRows(await store.query(runsSql((await learnedFrom(store)).table, condition), parameters));
 }
 
-/** The runs and nested agent calls that these changes can have touched, as they are now. */
-export async function changedRuns({ store }: Workspace, { trace_ids, record_ids }: Changes): Promise<RunOrCall[]> {
-  const runs = new Map<string, RunOrCall>();
-  // One query each, with constants: DuckDB can then skip the files that hold none of them.
-  for (const [column, ids] of Object.entries({ trace_id: trace_ids, id: record_ids })) {
-    if (ids.length === 0) continue;
-    const picked = ids.length <= MOST_CONSTANTS ? ids.map(sqlText).join(", ") : "select unnest($ids)";
-    for (const run of await runsIn(store, ALL_WORK, `${column} in (${picked})`, { ids })) runs.set(run.run_key, run);
-  }
-  return [...runs.values()];
+const lastLoaded = new WeakMap<Store, { version: string; runs: WeakRef<Promise<RunOrCall[]>> }>();
+
+/** As `runsAndCalls`. The index, the findings and the survey ask one after another, and share one copy while it lasts. */
+export function allRuns(workspace: Workspace): Promise<readonly RunOrCall[]> {
+  const { store } = workspace;
+  const [version, last] = [store.version(), lastLoaded.get(store)];
+  const known = last?.version === version && last.runs.deref();
+  if (known) return known;
+  const runs = runsAndCalls(workspace);
+  lastLoaded.set(store, { version, runs: new WeakRef(runs) });
+  runs.catch(() => lastLoaded.delete(store));
+  return runs;
 }
 
-async function runsIn(
-  store: Store,
-  table: string,
-  condition: string,
-  parameters: SqlParameters,
-): Promise<(RunOrCall & { fingerprint: number })[]> {
-  // One JSON value a row crosses from DuckDB several times faster than thirty columns do.
-  const rows = await store.query<{ run: RunOrCall & { fingerprint: number } }>(
-    `select to_json(picked) as run
-     from (
-       select * replace (${iso("timestamp")}, ${iso("created_at")}), ${FINGERPRINT} as fingerprint
-       from ${table} as run
-       where ${condition}
-     ) as picked
-     order by run_key`,
-    parameters,
-  );
+/** One JSON value a row crosses from DuckDB several times faster than thirty columns do. */
+export function runsSql(table: string, condition: string): string {
+  return `select to_json(picked) as run
+    from (
+      select * replace (${iso("timestamp")}, ${iso("created_at")}), ${FINGERPRINT} as fingerprint
+      from ${table} as run
+      where ${condition}
+    ) as picked
+    order by run_key`;
+}
+
+export function runsOfRows(rows: { run: Fingerprinted }[]): Fingerprinted[] {
   for (const { run } of rows) run.task &&= withoutInjectedText(run.task);
   return rows.map(({ run }) => run);
 }

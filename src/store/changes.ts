@@ -13,6 +13,8 @@ export interface Mark {
 export interface Changes {
   trace_ids: string[];
   record_ids: string[];
+  /** None of those traces has a span that starts before this time. */
+  earliest: string;
 }
 
 export function markOf({ layout }: Store): Mark {
@@ -27,25 +29,32 @@ export async function changesSince(store: Store, { watermark }: Mark): Promise<C
        select run_key, trace_id from internal.cold_scores where epoch > ${watermark}
        union select run_key, trace_id from internal.hot_scores
      ),
-     records as (
-       select id, trace_id from internal.cold_runs where epoch > ${watermark}
-       union select id, trace_id from internal.hot_runs
-       union select id, trace_id from internal.cold_runs semi join scores using (run_key)
+     ids as (
+       select id from internal.cold_runs where epoch > ${watermark} or run_key in (select run_key from scores)
+       union select id from internal.hot_runs
      ),
+     waiting as materialized (select trace_id, echo_of, session_id, start_time from internal.hot_spans),
      touched as (
        select trace_id from internal.cold_traces where epoch > ${watermark}
-       union select trace_id from internal.hot_spans
-       union select trace_id from records
+       union select trace_id from waiting
        union select trace_id from scores
+       -- A record changes the number of each later attempt that has its id.
+       union select trace_id from internal.records semi join ids using (id)
+     ),
+     known as (
+       select trace_id, echo_of, session_id, start_time from internal.cold_traces semi join touched using (trace_id)
+       union all from waiting
      ),
      -- The traces of one session make one run, and its transcript takes their place.
-     sessions as (
-       select unnest([echo_of, session_id]) from internal.cold_traces semi join touched using (trace_id)
-       union select unnest([echo_of, session_id]) from internal.hot_spans
+     traces as (
+       select trace_id, start_time from known
+       union all select trace_id, start_time from internal.cold_traces
+       where echo_of is not null and echo_of in (select unnest([echo_of, session_id]) from known)
      )
      select
-       array(from touched where trace_id is not null union select trace_id from internal.cold_traces where echo_of in (from sessions)) as trace_ids,
-       array(select distinct id from records) as record_ids`,
+       array(from touched where trace_id is not null union select trace_id from traces) as trace_ids,
+       array(from ids) as record_ids,
+       coalesce((select min(start_time) from traces)::varchar, 'infinity') as earliest`,
   );
   return changes as Changes;
 }

@@ -28,6 +28,11 @@ export function hotRowsSql(files: string, condition = "true"): string {
 /** Tells the views, for one connection, that no span waits for compaction. */
 export const NO_BACKLOG = "set variable spanloop_has_no_backlog = true";
 
+/** Tells the views of runs, for one connection, that no call which started earlier matters. Their files are not read. */
+export function onlyCallsSince(time: string): string {
+  return `set variable spanloop_calls_since = ${sqlText(time)}::timestamp`;
+}
+
 export const WITH_PLACES = ", filename = true, file_row_number = true";
 
 /** An empty file that sorts first, so that the pattern of hot files always matches and DuckDB never opens a dead one. */

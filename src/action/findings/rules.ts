@@ -1,10 +1,10 @@
 import { proposalsOf } from "../../journal/proposals.ts";
 import { commonest } from "../../learning/evidence.ts";
 import { errorsOf, type FailureCluster, failureClusters } from "../../learning/failures/clusters.ts";
-import { learnedFrom, type RunOrCall, runsAndCalls } from "../../learning/runs.ts";
+import { allRuns, type RunOrCall } from "../../learning/runs.ts";
 import { stableId } from "../../model/ids.ts";
 import type { Draft, Effect } from "../../model/proposal.ts";
-import { IS_JUDGED } from "../../model/run.ts";
+import { isJudged } from "../../model/run.ts";
 import { groupBy } from "../../statistics/summaries.ts";
 import { wilsonInterval } from "../../statistics/wilson.ts";
 import type { Workspace } from "../../store/workspace.ts";
@@ -24,13 +24,19 @@ interface AgentRecord {
 }
 
 /** A graded run with no error tells nothing that a rule could use, nor does a call that passes on its child's error. */
-const FAILED = `agent is not null and outcome in ('failure', 'error')
-  and (outcome_basis = 'status' or error_message is not null or len(tool_errors) > 0) and not is_relayed`;
+function hasFailedTellingly({
+  agent,
+  outcome,
+  outcome_basis,
+  error_message,
+  tool_errors,
+  is_relayed,
+}: RunOrCall): boolean {
+  const isTelling = outcome_basis === "status" || error_message !== null || tool_errors.length > 0;
+  return agent !== null && (outcome === "failure" || outcome === "error") && isTelling && !is_relayed;
+}
 
-const recordsIn = (work: string): string => `
-  select agent, judged, coalesce(successes + failures, 0) as calls, coalesce(successes, 0) as successes, p95_ms
-  from (select agent, count(*) as judged from ${work} where ${IS_JUDGED} group by agent)
-  left join agent_stats using (agent)`;
+const CALLS = "select agent, successes + failures as calls, successes, p95_ms from agent_stats";
 
 const NO_MESSAGE = "no error message";
 const FEWEST_CALLS_FOR_THRESHOLD = 5;
@@ -38,12 +44,11 @@ const P95_MARGIN = 1.5;
 
 /** A rule for each agent and each way in which it fails. */
 export async function findRules(workspace: Workspace): Promise<Findings> {
-  const failed = (await runsAndCalls(workspace, FAILED)).map(withItsCause);
-  if (failed.length === 0) return {};
-  const records = groupBy(
-    await workspace.store.query<AgentRecord>(recordsIn((await learnedFrom(workspace.store)).table)),
-    ({ agent }) => agent,
-  );
+  const all = await allRuns(workspace);
+  const failed = all.filter(hasFailedTellingly).map(withItsCause);
+  if (failed.length < workspace.project.settings.proposals.min_failures) return {};
+  const judged = groupBy(all.filter(isJudged), ({ agent }) => agent);
+  const calls = await workspace.store.query<Omit<AgentRecord, "judged">>(CALLS);
   const proposed = new Set(
     proposalsOf(workspace.journal)
       .all()
@@ -54,10 +59,11 @@ export async function findRules(workspace: Workspace): Promise<Findings> {
     [id, ...aliases].map((name) => stableId("rule", agent, name)).find((known) => proposed.has(known)) ??
     stableId("rule", agent, id);
   const drafts = [...groupBy(failed, ({ agent }) => agent ?? "")].flatMap(([agent, runs]) => {
-    const [record] = records.get(agent) ?? [];
+    const own = calls.find((known) => known.agent === agent) ?? { agent, calls: 0, successes: 0, p95_ms: null };
+    const record = { ...own, judged: judged.get(agent)?.length ?? 0 };
     return failureClusters(runs)
       .filter((cluster) => cluster.runs >= workspace.project.settings.proposals.min_failures)
-      .flatMap((cluster) => (record ? [draftOf(idOf(agent, cluster), record, cluster, runs)] : []));
+      .map((cluster) => draftOf(idOf(agent, cluster), record, cluster, runs));
   });
   return { drafts };
 }

@@ -1,5 +1,8 @@
-import { learnedFrom } from "../../learning/runs.ts";
-import { IS_JUDGED, OUTCOME_BASES, type OutcomeBasis } from "../../model/run.ts";
+import { type AttemptKind, hashOf } from "../../learning/retrieval/index-part.ts";
+import { PartReader } from "../../learning/retrieval/part-reader.ts";
+import { openRunIndex } from "../../learning/retrieval/run-index.ts";
+import type { RunOrCall } from "../../learning/runs.ts";
+import { OUTCOME_BASES, type OutcomeBasis, RUN_OUTCOMES } from "../../model/run.ts";
 import { groupBy, sum } from "../../statistics/summaries.ts";
 import type { Workspace } from "../../store/workspace.ts";
 import type { TrackRecord } from "./choose.ts";
@@ -39,46 +42,73 @@ const ENOUGH_RUNS = 20;
 /** A rival also starts first, at the same time, or after a failure. A later step nearly never does. */
 const LATER_STEP_SHARE = 0.95;
 
-export async function attemptsOf({ store }: Workspace, similarRunKeys: string[] = []): Promise<Attempts[]> {
-  if (!store.exists) return [];
-  const { table, isRecent } = await learnedFrom(store);
-  return store.query<Attempts>(
-    `with calls as (
-       select
-         trace_id, span_id, agent, parent_agent,
-         parent_agent is not null
-           and lag(outcome) over siblings = 'success'
-           and lag(agent) over siblings <> agent
-           and lag(coalesce(task_type, task)) over siblings = coalesce(task_type, task)
-           and lag(start_time + (end_time - start_time) / 2) over siblings <= start_time as takes_over
-       from agent_calls
-       where ${isRecent}
-       window siblings as (partition by trace_id, parent_agent_span_id order by start_time, end_time)
-     ),
-     judged as (
-       select
-         run.*, call.parent_agent,
-         avg((takes_over is true)::int) over (partition by run.agent) >= ${LATER_STEP_SHARE} as is_later_step
-       from ${table} as run
-       left join calls as call on run.trace_id = call.trace_id and run.span_id = call.span_id
-       where run.agent is not null and run.${IS_JUDGED}
-     )
-     select
-       run.agent, parent_agent, run.task_type, list_sort(run.tags) as tags, outcome_basis as basis,
-       run_key in (select unnest($keys::varchar[])) as is_similar, is_later_step,
-       count(*) as runs,
-       count(*) filter (run.outcome = 'success') as successes,
-       -- Harnesses write 0 where they do not know the cost.
-       count(*) filter (run.cost_usd > 0) as costed_runs,
-       coalesce(sum(run.cost_usd) filter (run.cost_usd > 0), 0) as cost_usd,
-       coalesce(list(duration_seconds * 1000) filter (duration_seconds is not null), []) as durations_ms,
-       min(run.id, 3) as run_ids,
-       coalesce(min(run.trace_id, 3), []) as trace_ids
-     from judged as run
-     group by all
-     order by 1, 2, 3, 4, 5, 6`,
-    { keys: similarRunKeys },
-  );
+const EXAMPLES = 3;
+
+/** Summed from the columns of the run index: a query would read and sort 250,000 calls for each task that is routed. */
+export async function attemptsOf(workspace: Workspace, similarRunKeys: string[] = []): Promise<Attempts[]> {
+  const index = await openRunIndex(workspace);
+  try {
+    const similar = new Set(similarRunKeys.map(hashOf));
+    const sums = new Map<string, Sums>();
+    for (const [place, part] of index.parts.entries())
+      addUp(sums, new PartReader(part), index.droppedFrom(place), similar);
+    const sorted = [...sums].sort(([a], [b]) => (a < b ? -1 : 1)).map(([, some]) => some);
+    const laterSteps = [...groupBy(sorted, ({ agent }) => agent)].flatMap(([agent, own]) =>
+      sum(own.map(({ takeovers }) => takeovers)) / runsOf(own) >= LATER_STEP_SHARE ? agent : [],
+    );
+    return sorted.map(({ takeovers, examples, ...attempts }) => {
+      const runs = examples.map(({ read }) => read());
+      const [run_ids, trace_ids] = [
+        runs.map(({ id }) => id).sort(),
+        runs.flatMap(({ trace_id }) => trace_id ?? []).sort(),
+      ];
+      return { ...attempts, is_later_step: laterSteps.includes(attempts.agent), run_ids, trace_ids };
+    });
+  } finally {
+    index.close();
+  }
+}
+
+interface Sums extends Omit<Attempts, "is_later_step" | "run_ids" | "trace_ids"> {
+  takeovers: number;
+  /** Those whose keys have the lowest hashes, so that the same runs give the same examples. */
+  examples: { key: number; read(): RunOrCall }[];
+}
+
+function addUp(sums: Map<string, Sums>, reader: PartReader, dropped: Set<number>, similar: Set<number>): void {
+  const { part } = reader;
+  const [kinds, keys, outcomes] = [part.read("kinds"), part.read("keys"), part.read("outcomes")];
+  const [costs, durations, takesOver] = [part.read("costs"), part.read("durations"), part.read("takesOver")];
+  const names = reader.kinds();
+  const sumsOf = (name: string, is_similar: boolean): Sums | null => {
+    const kind = JSON.parse(name) as AttemptKind;
+    const zeros = { runs: 0, successes: 0, costed_runs: 0, cost_usd: 0, takeovers: 0 };
+    if (kind && !sums.has(name + is_similar))
+      sums.set(name + is_similar, { ...kind, is_similar, ...zeros, durations_ms: [], examples: [] });
+    return sums.get(name + is_similar) ?? null;
+  };
+  const byKind = new Array<Sums | null | undefined>(2 * names.length);
+  for (let place = 0; place < kinds.length; place++) {
+    if (dropped.has(place)) continue;
+    const [kind, key] = [kinds[place] as number, keys[place] as number];
+    const slot = 2 * kind + Number(similar.has(key));
+    if (byKind[slot] === undefined) byKind[slot] = sumsOf(names[kind] as string, slot % 2 === 1);
+    const own = byKind[slot];
+    if (!own) continue;
+    own.runs++;
+    own.successes += Number(RUN_OUTCOMES[outcomes[place] as number] === "success");
+    own.takeovers += takesOver[place] as number;
+    // Harnesses write 0 where they do not know the cost.
+    own.costed_runs += Number((costs[place] as number) > 0);
+    own.cost_usd += Math.max(0, costs[place] as number);
+    if (!Number.isNaN(durations[place])) own.durations_ms.push(durations[place] as number);
+    if (key < (own.examples[EXAMPLES - 1]?.key ?? Number.POSITIVE_INFINITY))
+      own.examples = withExample(own.examples, key, reader, place);
+  }
+}
+
+function withExample(examples: Sums["examples"], key: number, reader: PartReader, place: number): Sums["examples"] {
+  return [...examples, { key, read: () => reader.run(place) }].sort((a, b) => a.key - b.key).slice(0, EXAMPLES);
 }
 
 /** A run's task_type, else its tag `type:<name>`. */
@@ -140,6 +170,6 @@ function workersOf(history: readonly Attempts[]): string[] {
   return (workers.length > 0 ? workers : agents).map(([agent]) => agent);
 }
 
-export function runsOf(history: readonly Attempts[]): number {
+export function runsOf(history: readonly { runs: number }[]): number {
   return sum(history.map(({ runs }) => runs));
 }

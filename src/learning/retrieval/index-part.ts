@@ -1,4 +1,4 @@
-import { RUN_OUTCOMES } from "../../model/run.ts";
+import { isJudged, RUN_OUTCOMES } from "../../model/run.ts";
 import type { PatternThresholds } from "../../model/settings/learning.ts";
 import { groupBy } from "../../statistics/summaries.ts";
 import type { Mark } from "../../store/changes.ts";
@@ -7,6 +7,7 @@ import { patternBits } from "../patterns/bits.ts";
 import { type RunOrCall, timeOf } from "../runs.ts";
 import { type ArrayFile, encodeArrays } from "./array-file.ts";
 import { type Searchable, weightsOf } from "./relevance.ts";
+import type { Delegation, RunsToIndex } from "./runs-to-index.ts";
 
 /** An inverted index over texts, and the runs that have them. Attempts at one task mostly share one text. */
 type Content = {
@@ -25,10 +26,24 @@ type Content = {
   /** Hashes of its key and of its trace's id. */
   keys: Float64Array;
   traces: Float64Array;
-  /** A JSON value for each run, and after those the task of each text. */
+  /** For routing: the place of its kind, its cost, its duration or NaN, and whether it takes a task over. */
+  kinds: Uint32Array;
+  costs: Float64Array;
+  durations: Float64Array;
+  takesOver: Uint8Array;
+  /** A JSON value for each run, then the task of each text, and last the list of kinds. */
   records: Uint8Array;
   recordStarts: Float64Array;
 };
+
+/** What routing tells attempts apart by. Null for a run that has no agent or no known outcome. */
+export type AttemptKind = {
+  agent: string;
+  parent_agent: string | null;
+  task_type: string | null;
+  tags: string[];
+  basis: RunOrCall["outcome_basis"];
+} | null;
 
 interface PartMeta {
   format: string;
@@ -46,7 +61,11 @@ interface PartMeta {
 type Meta = PartMeta & { id: string; runs: number; texts: number; fields: string[] };
 export type IndexPart = ArrayFile<Meta, Content>;
 
-export function encodePart(meta: PartMeta, given: readonly RunOrCall[], thresholds: PatternThresholds): Buffer {
+export function encodePart(
+  meta: PartMeta,
+  { runs: given, delegationOf }: RunsToIndex,
+  thresholds: PatternThresholds,
+): Buffer {
   const byText = [...groupBy(given, (run) => Object.values(searchableOf(run)).join("\0")).values()];
   const [runs, tasks] = [byText.flat(), byText.map(([run]) => run?.task ?? null)];
   const postings = new Map<string, number[]>();
@@ -57,10 +76,18 @@ export function encodePart(meta: PartMeta, given: readonly RunOrCall[], threshol
       else postings.set(term, [text, weight]);
     }
   });
+  const kindPlaces = new Map<string, number>();
+  const kinds = Uint32Array.from(runs, (run) => {
+    const kind = JSON.stringify(kindOf(run, delegationOf(run)));
+    if (!kindPlaces.has(kind)) kindPlaces.set(kind, kindPlaces.size);
+    return kindPlaces.get(kind) as number;
+  });
   const fields = Object.keys(runs[0] ?? {}).filter((field) => field !== "task" && field !== "fingerprint");
-  const records = [...runs.map((run) => fields.map((field) => run[field as keyof RunOrCall])), ...tasks].map((record) =>
-    Buffer.from(JSON.stringify(record)),
-  );
+  const records = [
+    ...runs.map((run) => fields.map((field) => run[field as keyof RunOrCall])),
+    ...tasks,
+    [...kindPlaces.keys()],
+  ].map((record) => Buffer.from(JSON.stringify(record)));
   const content: Content = {
     ...invertedIndex(postings),
     runStarts: Uint32Array.from(startsOf(byText.map(({ length }) => length))),
@@ -70,10 +97,20 @@ export function encodePart(meta: PartMeta, given: readonly RunOrCall[], threshol
     times: Float64Array.from(runs, (run) => Date.parse(timeOf(run) ?? "") || 0),
     keys: Float64Array.from(runs, ({ run_key }) => hashOf(run_key)),
     traces: Float64Array.from(runs, ({ trace_id }) => (trace_id === null ? -1 : hashOf(trace_id))),
+    kinds,
+    costs: Float64Array.from(runs, ({ cost_usd }) => cost_usd ?? 0),
+    durations: Float64Array.from(runs, ({ duration_seconds }) => (duration_seconds ?? Number.NaN) * 1000),
+    takesOver: Uint8Array.from(runs, (run) => Number(delegationOf(run)?.takes_over ?? false)),
     records: Buffer.concat(records),
     recordStarts: Float64Array.from(startsOf(records.map(({ length }) => length))),
   };
   return encodeArrays<Meta>({ ...meta, id: uniqueId(), runs: runs.length, texts: tasks.length, fields }, content);
+}
+
+function kindOf(run: RunOrCall, delegation: Delegation | undefined): AttemptKind {
+  const { agent, task_type, tags, outcome_basis: basis } = run;
+  if (agent === null || !isJudged(run)) return null;
+  return { agent, parent_agent: delegation?.parent_agent ?? null, task_type, tags: tags.toSorted(), basis };
 }
 
 /** A call that was given no task is found by its agent's name. */

@@ -7,7 +7,7 @@ export class PartReader {
   private readonly terms: Float64Array;
   /** Copies of it share one shape, which objects that grow key by key would not. */
   private readonly blankRun: object;
-  private readonly tasks = new Map<number, unknown>();
+  private readonly tasks = new Map<number | undefined, unknown>();
   private recordStarts?: Float64Array;
 
   constructor(readonly part: IndexPart) {
@@ -43,13 +43,19 @@ export class PartReader {
     return found;
   }
 
-  run(place: number, text: number): RunOrCall {
+  /** Without the number of its text, a run comes without its task. */
+  run(place: number, text?: number): RunOrCall {
     const { fields, runs } = this.part.meta;
-    if (!this.tasks.has(text)) this.tasks.set(text, this.record(runs + text));
+    if (text !== undefined && !this.tasks.has(text)) this.tasks.set(text, this.record(runs + text));
     const values = this.record(place) as unknown[];
-    const run: Record<string, unknown> = { ...this.blankRun, task: this.tasks.get(text) };
+    const run: Record<string, unknown> = { ...this.blankRun, task: this.tasks.get(text) ?? null };
     for (let column = 0; column < fields.length; column++) run[fields[column] as string] = values[column];
     return run as unknown as RunOrCall;
+  }
+
+  /** Each `AttemptKind` as JSON, which is the same text in every part. */
+  kinds(): string[] {
+    return this.record(this.part.meta.runs + this.part.meta.texts) as string[];
   }
 
   private record(place: number): unknown {

@@ -5,13 +5,14 @@ import { rmSync } from "node:fs";
 import { type Changes, changesSince, markOf } from "../../store/changes.ts";
 import type { Workspace } from "../../store/workspace.ts";
 import { cachePath, formatVersion, ifWritable, keepInCache, rulesVersion } from "../cache.ts";
-import { changedRuns, type RunOrCall, runsAndCalls } from "../runs.ts";
+import type { RunOrCall } from "../runs.ts";
 import { ArrayFile } from "./array-file.ts";
 import { encodePart, hashOf, type IndexPart } from "./index-part.ts";
+import { runsToIndex } from "./runs-to-index.ts";
 
 const GROWTH = 4;
 /** A part with fewer runs is written again with every update. */
-const FEWEST_RUNS = 32;
+const FEWEST_RUNS = 8;
 /** Indexing more runs than this takes too long for a caller that would rather not wait. */
 const QUICKLY_INDEXED = 1000;
 
@@ -78,10 +79,10 @@ async function update(workspace: Workspace, { parts }: RunIndex): Promise<void> 
 
   const last = parts.at(-1)?.meta;
   const changes = last && (await changesSince(store, last.mark));
-  const runs = await (changes ? changedRuns(workspace, changes) : runsAndCalls(workspace));
-  const dropped = changes ? parts.map((part) => outdatedIn(part, changes, runs)) : [];
+  const fresh = await runsToIndex(workspace, changes);
+  const dropped = changes ? parts.map((part) => outdatedIn(part, changes, fresh.runs)) : [];
   const meta = { ...state, mark, stored, after: last?.id, dropped };
-  const bytes = encodePart(meta, runs, project.settings.learning.patterns);
+  const bytes = encodePart(meta, fresh, project.settings.learning.patterns);
   keepInCache(workspace, nameOf(parts.length), bytes);
   parts.push(ArrayFile.inMemory(bytes));
   for (let place = parts.length; place < partsBefore; place++)

@@ -34,3 +34,4 @@ select
     echo_of,
     {'is_later': is_later_run, 'names': addressed_as} as address
 from internal.actors
+where getvariable('spanloop_calls_since') is null or start_time >= getvariable('spanloop_calls_since') or start_time is null
