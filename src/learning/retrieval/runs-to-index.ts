@@ -3,6 +3,7 @@ import { onlyCallsSince } from "../../store/file-views.ts";
 import type { Store } from "../../store/store.ts";
 import type { Workspace } from "../../store/workspace.ts";
 import { allEnded } from "../../system/all-ended.ts";
+import { sqlText } from "../../text/escape.ts";
 import { ALL_WORK, allRuns, learnedFrom, type RunOrCall, runsOfRows, runsSql, startedSince } from "../runs.ts";
 
 /** How an agent call came by its task. */
@@ -17,14 +18,14 @@ export interface RunsToIndex {
   delegationOf(run: RunOrCall): Delegation | undefined;
 }
 
-const IN_TRACES = "trace_id in (select unnest($trace_ids))";
+/** With constants a query is planned once, and a single id is looked for before any other column is read. */
+const isAmong = (column: string, ids: string[]): string =>
+  ids.length === 0 ? "false" : `${column} in (${ids.map(sqlText).join(", ")})`;
 
 /** All that learning reads, or with `changes` those that can have changed, as they are now. */
 export async function runsToIndex(workspace: Workspace, changes?: Changes): Promise<RunsToIndex> {
   const { store } = workspace;
-  const [runs, delegations] = changes
-    ? [changedRuns(store, changes), delegationsIn(store, `${IN_TRACES} and ${startedSince(changes.earliest)}`, changes)]
-    : [allRuns(workspace), learnedFrom(store).then(({ isRecent }) => delegationsIn(store, isRecent))];
+  const [runs, delegations] = [changes ? changedRuns(store, changes) : allRuns(workspace), delegationsIn(store, changes)];
   await allEnded<unknown>([runs, delegations]);
   const byCall = await delegations;
   return { runs: await runs, delegationOf: ({ trace_id, span_id }) => byCall.get(`${trace_id}/${span_id}`) };
@@ -32,13 +33,15 @@ export async function runsToIndex(workspace: Workspace, changes?: Changes): Prom
 
 async function changedRuns(store: Store, { trace_ids, record_ids, earliest }: Changes): Promise<RunOrCall[]> {
   if (trace_ids.length + record_ids.length === 0) return [];
-  const condition = `${IN_TRACES} or (trace_id is null and id in (select unnest($record_ids)))`;
-  const sql = `${onlyCallsSince(earliest)}; ${runsSql(ALL_WORK, condition)}`;
-  return runsOfRows(await store.query(sql, { trace_ids, record_ids }));
+  const condition = `${isAmong("trace_id", trace_ids)} or (trace_id is null and ${isAmong("id", record_ids)})`;
+  return runsOfRows(await store.query(`${onlyCallsSince(earliest)}; ${runsSql(ALL_WORK, condition)}`));
 }
 
-async function delegationsIn(store: Store, condition: string, changes?: Changes): Promise<Map<string, Delegation>> {
+async function delegationsIn(store: Store, changes?: Changes): Promise<Map<string, Delegation>> {
   if (changes?.trace_ids.length === 0) return new Map();
+  const condition = changes
+    ? `${isAmong("trace_id", changes.trace_ids)} and ${startedSince(changes.earliest)}`
+    : (await learnedFrom(store)).isRecent;
   const rows = await store.query<Delegation & { call: string }>(
     `select
        trace_id || '/' || span_id as call,
@@ -52,7 +55,6 @@ async function delegationsIn(store: Store, condition: string, changes?: Changes)
      from internal.graded_actors
      where role = 'agent' and parent_agent is not null and ${condition}
      window siblings as (partition by trace_id, parent_agent_span_id order by start_time, end_time)`,
-    { trace_ids: changes?.trace_ids ?? [] },
   );
   return new Map(rows.map((row) => [row.call, row]));
 }
