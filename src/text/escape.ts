@@ -2,7 +2,7 @@
 
 /** A SQL string literal, for the few places that cannot take a bound parameter. */
 export function sqlText(text: string): string {
-  return `'${text.replaceAll("'", "''")}'`;
+  return `'${text.replaceAll("'", "''").replaceAll("\0", "' || chr(0) || '")}'`;
 }
 
 /** Removes escape sequences and the controls that move a cursor or reorder text. Line breaks and tabs stay. */

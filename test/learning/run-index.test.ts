@@ -48,6 +48,7 @@ test("after each kind of change the index holds what the store does, and its fir
     "a late span": write({ spans: [tool("edit", { trace: "late", parent: "lead" })] }),
     "a late parent": write({ spans: [agent("root", { trace: "adopted" })] }),
     "an earlier attempt": write({ runs: [failed("r0", "Drain", { timestamp: "2020-01-01T00:00:00Z" })] }),
+    "an odd id": write({ runs: [run("it's\0odd")] }),
     "a record of a trace": write({ runs: [run("claim", { trace_id: "claimed" })] }),
     "a grade": () => setOutcome(workspace, "graded", "failure"),
     "an earlier prompt of a session": write({ spans: [ofSession("main", "prompt-0", "braintrust")] }),

@@ -25,7 +25,10 @@ const isAmong = (column: string, ids: string[]): string =>
 /** All that learning reads, or with `changes` those that can have changed, as they are now. */
 export async function runsToIndex(workspace: Workspace, changes?: Changes): Promise<RunsToIndex> {
   const { store } = workspace;
-  const [runs, delegations] = [changes ? changedRuns(store, changes) : allRuns(workspace), delegationsIn(store, changes)];
+  const [runs, delegations] = [
+    changes ? changedRuns(store, changes) : allRuns(workspace),
+    delegationsIn(store, changes),
+  ];
   await allEnded<unknown>([runs, delegations]);
   const byCall = await delegations;
   return { runs: await runs, delegationOf: ({ trace_id, span_id }) => byCall.get(`${trace_id}/${span_id}`) };
