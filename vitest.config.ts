@@ -1,6 +1,7 @@
 import { defineConfig } from "vitest/config";
 
-const common = { testTimeout: 120_000, hookTimeout: 120_000, setupFiles: ["test/support/isolate.ts"] };
+const tags = [{ name: "slow", description: "Left to `npm run test:slow`." }];
+const common = { tags, testTimeout: 120_000, hookTimeout: 120_000, setupFiles: ["test/support/isolate.ts"] };
 
 export default defineConfig({
   test: {
@@ -8,7 +9,16 @@ export default defineConfig({
     maxWorkers: "100%",
     globalSetup: ["test/support/build.ts"],
     projects: [
-      { test: { ...common, name: "unit", include: ["test/**/*.test.ts"], exclude: ["test/{data,live}/**"] } },
+      // Files share a process, since loading the source again for each is slow.
+      {
+        test: {
+          ...common,
+          name: "unit",
+          include: ["test/**/*.test.ts"],
+          exclude: ["test/{data,live}/**"],
+          isolate: false,
+        },
+      },
       // Checks on third-party data sets, which are not in this repository: SPANLOOP_DATA names their folder.
       { test: { ...common, name: "data", include: ["test/data/**/*.test.ts"] } },
       // Other people's programs, which test/live/main.ts installs.

@@ -2,5 +2,6 @@
 import { execFileSync } from "node:child_process";
 import { existsSync } from "node:fs";
 
-if (existsSync("node_modules/esbuild")) await import("./build.mjs");
-else execFileSync("npm", ["ci", "--include=dev"], { stdio: "inherit" });
+if (!existsSync("node_modules/esbuild")) execFileSync("npm", ["ci", "--include=dev"], { stdio: "inherit" });
+// Vitest builds by itself.
+else if (!process.argv.includes("--install-only")) await import("./build.mjs");

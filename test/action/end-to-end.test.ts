@@ -48,7 +48,7 @@ test("from OTLP alone, each nested agent gets its type, and learn proposes both 
   ]);
 });
 
-test("the example runner spawns workers, survives a failure, and learns from it", async () => {
+test("the example runner spawns workers, survives a failure, and learns from it", { tags: "slow" }, async () => {
   const { project, store } = scratchWorkspace({
     "tasks.txt": "# a comment\r\ndocs Describe the API\r\n\r\nbugfix -Fix $(it)",
   });

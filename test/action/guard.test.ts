@@ -49,7 +49,7 @@ describe("the guard and check judge alike", () => {
         ["cto", "cto", "violation"],
       ],
     ],
-  ])("%s", async (_, settings, cases) => {
+  ])("%s", { tags: "slow" }, async (_, settings, cases) => {
     const workspace = await workspaceWith(
       cases.flatMap(([parent, child], place) => spawnOf(parent, child, `t${place}`)),
       { "spanloop.yaml": TIERS + settings, ".claude/agents/registered.md": "---\ntier: operational\n---\n" },
@@ -95,7 +95,7 @@ test("the allowed route follows the user's own tiers", () => {
   expect(allowedRoute(policy, "d", "a")).toContain("no tier may spawn it");
 });
 
-test("check flags a spawn that was denied and ran anyway", async () => {
+test("check flags a spawn that was denied and ran anyway", { tags: "slow" }, async () => {
   const clock = () => new Date("2026-03-01T00:00:00.400Z");
   const workspace = scratchWorkspace({ "spanloop.yaml": TIERS }, { clock });
   guardSpawn(workspace, { parent: "cto", child: "coder" });

@@ -30,7 +30,7 @@ test("with no data it finds nothing and creates nothing", async () => {
   expect(filesIn(workspace.project.root)).toEqual([]);
 });
 
-test("with nothing new it asks DuckDB nothing and writes nothing", async () => {
+test("with nothing new it asks DuckDB nothing and writes nothing", { tags: "slow" }, async () => {
   const workspace = await workspaceWith(chains(3, ["plan", "code", "test!"]));
   const first = await learn(workspace);
   const [files, query] = [filesIn(workspace.project.root), vi.spyOn(workspace.store, "query")];
@@ -40,7 +40,7 @@ test("with nothing new it asks DuckDB nothing and writes nothing", async () => {
   expect([query.mock.calls, filesIn(workspace.project.root)]).toEqual([[], files]);
 });
 
-test("among parallel calls each item is new once, and a bad span file is a warning", async () => {
+test("among parallel calls each item is new once, and a bad span file is a warning", { tags: "slow" }, async () => {
   const files = { "observability/agent-trace/runs/0123456789abcdef.yaml": "span_id: [\n" };
   const { project } = await workspaceWith(chains(3, ["plan", "code"]), files);
   const results = await Promise.all([1, 2, 3].map(() => spanloopJson(project.root, ["learn"])));
@@ -55,7 +55,9 @@ test("a file among the spans that is none at all is a warning", async () => {
   ]);
 });
 
-test("an error that ancestors pass on gives one rule, whose file has outside text only in code spans", async () => {
+test("an error that ancestors pass on gives one rule, whose file has outside text only in code spans", {
+  tags: "slow",
+}, async () => {
   const failing = (name: string, parent: string | undefined, status_message?: string) =>
     agent(name, { parent, status: "error", status_message });
   const workspace = await workspaceWith([
@@ -71,7 +73,7 @@ test("an error that ancestors pass on gives one rule, whose file has outside tex
   expect(diff.replace(/`.*?`/g, "")).not.toContain("secrets");
 });
 
-test("a later step of a team is no rival of the agent that does the task", async () => {
+test("a later step of a team is no rival of the agent that does the task", { tags: "slow" }, async () => {
   const attributes = { "task.type": "bugfix" };
   const workspace = await workspaceWith(
     ["a", "b", "c", "d", "e", "f", "bad1", "bad2"].flatMap((trace) => [
@@ -119,7 +121,7 @@ describe("processes", () => {
     ]);
   });
 
-  test("a cycle that goes round in one trace is proposed by one turn", async () => {
+  test("a cycle that goes round in one trace is proposed by one turn", { tags: "slow" }, async () => {
     const cycle = Array.from({ length: 4 }, () => ["plan", "code", "test"]).flat();
     expect(titles(await learn(await workspaceWith(chains(1, cycle))), "process")).toEqual([
       "Make plan → code → test a process",
@@ -219,7 +221,9 @@ describe("routes", () => {
     expect((await route(workspace, "", { type: "fix" })).agent).toBe("b");
   });
 
-  test("children that wait in line give a parallel dispatch, and those that overlap do not", async () => {
+  test("children that wait in line give a parallel dispatch, and those that overlap do not", {
+    tags: "slow",
+  }, async () => {
     const overlapping = ["t1", "t2", "t3"].flatMap((trace) => [
       agent("quick", { trace, ms: 1000 }),
       ...["x", "y"].map((name) => agent(name, { trace, parent: "quick", ms: 1000 })),

@@ -146,7 +146,7 @@ describe("from the store", () => {
     });
   });
 
-  test("graded outcomes are not mixed with calls that merely did not throw", async () => {
+  test("graded outcomes are not mixed with calls that merely did not throw", { tags: "slow" }, async () => {
     const calls = Array.from({ length: 30 }, (_, n) =>
       agent("ungraded", { trace: `t${n}`, attributes: { "task.type": "fix" } }),
     );

@@ -36,7 +36,7 @@ test("violations are tolerated down to a stated compliance, and all are counted 
   expect(CHECK_FORMATS.text(report)).toContain("1 earlier violation not listed");
 });
 
-test("the latest violations are listed, oldest first, whichever agents made them", async () => {
+test("the latest violations are listed, oldest first, whichever agents made them", { tags: "slow" }, async () => {
   const under = (name, at) =>
     agent(name, { id: `${at}`, parent: "top", at, attributes: { "agent.tier": "strategic" } });
   const timeless = { ...under("a", 0), start_ns: null };
@@ -50,13 +50,13 @@ test("the latest violations are listed, oldest first, whichever agents made them
   ]);
 });
 
-test("an agent answers for the spawns that it makes", async () => {
+test("an agent answers for the spawns that it makes", { tags: "slow" }, async () => {
   const workspace = await workspaceWith(team(), tiered);
   expect((await check(workspace, { agent: "boss" })).status).toBe("failed");
   expect((await check(workspace, { agent: "lead" })).status).toBe("passed");
 });
 
-test("an exception holds until its date", async () => {
+test("an exception holds until its date", { tags: "slow" }, async () => {
   const until = (date: string) => ({
     "spanloop.yaml": `${TIERS}exceptions: [{ parent: boss, child: coder, until: ${date} }]`,
   });
@@ -102,7 +102,7 @@ test("thresholds hold at their limit and fail beyond it", async () => {
   expect(CHECK_FORMATS.text(near)).toContain("✗ P95 of lead is 500 ms over 1 call; it must be at most 499.9 ms");
 });
 
-test("an approved condition is judged on its agent's calls", async () => {
+test("an approved condition is judged on its agent's calls", { tags: "slow" }, async () => {
   const workspace = await workspaceWith(team(), tiered);
   const condition = (id: string, status: string, agent: string) =>
     ({ id, status, decisions: [], changes: [{ type: "condition", agent, min_success: 0.9 }] }) as unknown as Proposal;

@@ -55,7 +55,9 @@ test("check on paths leaves no store, and a record that it could not read keeps 
   expect(readdirSync(env.TMPDIR)).toEqual([]);
 });
 
-test("check runs a command and judges what it exports; the command's failure fails it too", async () => {
+test("check runs a command and judges what it exports; the command's failure fails it too", {
+  tags: "slow",
+}, async () => {
   const folder = scratch({ "spanloop.yaml": TIERS, "send.mjs": SENDER });
   const run = (child: string, code: number) =>
     spanloop(folder, ["check", "--json", "--", process.execPath, "send.mjs", bossSpawns(child), `${code}`]);
@@ -115,7 +117,7 @@ test.each([
   });
 });
 
-test("check judges a spanloop exec inside its command", async () => {
+test("check judges a spanloop exec inside its command", { tags: "slow" }, async () => {
   const folder = scratch({ "spanloop.yaml": TIERS });
   const exec = (name: string) => [process.execPath, CLI, "exec", "--agent", name, "--task", "t", "--"];
   const { code, stdout } = await spanloop(folder, ["check", "--", ...exec("boss"), ...exec("coder"), "true"]);

@@ -49,7 +49,7 @@ test("`handoffs: ignore` leaves a handoff unjudged", async () => {
   expect(await check(workspace, { strict: true, minSuccess: 1 })).toMatchObject({ status: "passed", spawns: [] });
 });
 
-test("a Command is a handoff, and one that goes back resumes", async () => {
+test("a Command is a handoff, and one that goes back resumes", { tags: "slow" }, async () => {
   const goto = (name) => ({ "gen_ai.completion": JSON.stringify({ update: {}, goto: name }) });
   const { store } = await workspaceWith(
     [
@@ -135,7 +135,7 @@ test.each([
     [agent("0b9d6c1e-52f4-4a53-9c1e-7d2f3a4b5c6d", { parent: "lead", at: 20 })],
     "Some agents have no name",
   ],
-])("%s is an unknown spawn", async (_, gap, spans, advice) => {
+])("%s is an unknown spawn", { tags: "slow" }, async (_, gap, spans, advice) => {
   const workspace = await workspaceWith([...allowed, ...spans], settings());
   const report = await check(workspace);
   expect(report.spawns.filter(({ verdict }) => verdict === "unknown")).toMatchObject([{ gap, calls: 1 }]);
@@ -227,7 +227,9 @@ test("an OpenAI Agents span with no id is an agent if it calls a model, and a wo
   ).toEqual(["planner>coder"]);
 });
 
-test("a rule says that a tool starts no agent, and agents that code runs in turn are no spawns", async () => {
+test("a rule says that a tool starts no agent, and agents that code runs in turn are no spawns", {
+  tags: "slow",
+}, async () => {
   const workspace = await workspaceWith(
     [...allowed, tool("transfer_to_savings", { parent: "lead", at: 20 }), agent("coder", { at: 600 })],
     settings({ roles: [{ role: "tool", name: "*transfer_to_savings*" }] }),
@@ -235,7 +237,7 @@ test("a rule says that a tool starts no agent, and agents that code runs in turn
   expect(await check(workspace, { strict: true })).toMatchObject({ status: "passed", compliance: { unknown: 0 } });
 });
 
-test("--strict fails when no agent with a tier was seen, whatever thresholds pass", async () => {
+test("--strict fails when no agent with a tier was seen, whatever thresholds pass", { tags: "slow" }, async () => {
   const workspace = await workspaceWith([agent("model_request")], settings());
   expect((await check(workspace, { minSuccess: 0.9 })).status).toBe("passed");
   const report = await check(workspace, { minSuccess: 0.9, strict: true });
@@ -254,26 +256,30 @@ test("a declared outcome reaches stats and the gate", async () => {
   expect((await check(workspace, { minSuccess: 0.9 })).status).toBe("failed");
 });
 
-test.each(["carries on", "goes down too"])("a nested failure counts once when its caller %s", async (reaction) => {
-  const failed = { status: "error", status_message: "The request timed out" };
-  const above = reaction === "carries on" ? {} : failed;
-  const team = (trace) => [
-    agent("planner", { trace, ms: 100, ...above }),
-    agent("lead", { trace, parent: "planner", ms: 90, ...above }),
-    tool("ask", { trace, parent: "lead", ms: 50, ...failed }),
-    agent("tester", { trace, parent: "ask", ms: 40, ...failed }),
-    tool("search", { trace, parent: "lead", status: "error", status_message: "No such index" }),
-    llm("m", { trace, parent: "lead", at: 60 }),
-  ];
-  const workspace = await workspaceWith(Array.from({ length: 18 }, (_, n) => team(`t${n}`)).flat());
-  const clusters = (await findings(workspace)).failure_clusters;
-  expect(clusters.find(({ kind }) => kind === "a timeout")).toMatchObject({
-    runs: 18,
-    recovered_runs: 0,
-    agents: ["tester"],
-  });
-  expect(clusters.find(({ tools }) => tools[0] === "search")).toMatchObject({ runs: 18, occurrences: 18 });
-});
+test.each(["carries on", "goes down too"])(
+  "a nested failure counts once when its caller %s",
+  { tags: "slow" },
+  async (reaction) => {
+    const failed = { status: "error", status_message: "The request timed out" };
+    const above = reaction === "carries on" ? {} : failed;
+    const team = (trace) => [
+      agent("planner", { trace, ms: 100, ...above }),
+      agent("lead", { trace, parent: "planner", ms: 90, ...above }),
+      tool("ask", { trace, parent: "lead", ms: 50, ...failed }),
+      agent("tester", { trace, parent: "ask", ms: 40, ...failed }),
+      tool("search", { trace, parent: "lead", status: "error", status_message: "No such index" }),
+      llm("m", { trace, parent: "lead", at: 60 }),
+    ];
+    const workspace = await workspaceWith(Array.from({ length: 18 }, (_, n) => team(`t${n}`)).flat());
+    const clusters = (await findings(workspace)).failure_clusters;
+    expect(clusters.find(({ kind }) => kind === "a timeout")).toMatchObject({
+      runs: 18,
+      recovered_runs: 0,
+      agents: ["tester"],
+    });
+    expect(clusters.find(({ tools }) => tools[0] === "search")).toMatchObject({ runs: 18, occurrences: 18 });
+  },
+);
 
 test("a failure that the agents above put in other words counts once", async () => {
   const failed = (status_message) => ({ status: "error", status_message });

@@ -22,7 +22,7 @@ const lanes = (words: string[], call = agent) =>
 
 const brief = (found: Sequence[]) => found.map(({ steps, occurrences }) => `${steps.join("")} ${occurrences}`);
 
-test("a part is listed only when it occurs more often than the whole", async () => {
+test("a part is listed only when it occurs more often than the whole", { tags: "slow" }, async () => {
   const workspace = await workspaceWith([...lanes(["abc", "abc", "abC", "ab"]), ...lanes(["xy", "xy", "xy"], tool)]);
   expect(sequencesText(await sequences(workspace), { min: 3, limit: 20 })).toMatchInlineSnapshot(`
     "Sequences of agents

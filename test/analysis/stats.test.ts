@@ -45,7 +45,7 @@ test("the table has a total, compliance with its unknowns, and says which succes
   `);
 });
 
-test("a failed tool fails neither its agent nor the agents above", async () => {
+test("a failed tool fails neither its agent nor the agents above", { tags: "slow" }, async () => {
   const workspace = await workspaceWith(team().filter(({ span_id }) => span_id !== "shortcut"));
   expect((await stats(workspace)).total).toMatchObject({ calls: 3, success_rate: 1 });
   expect((await stats(workspace, { by: "tool" })).rows).toMatchObject([
@@ -54,7 +54,7 @@ test("a failed tool fails neither its agent nor the agents above", async () => {
   expect((await stats(workspace, { by: "model" })).rows).toMatchObject([{ name: "small-model", output_tokens: 30 }]);
 });
 
-test("a killed agent has no outcome and no duration, and lowers no rate", async () => {
+test("a killed agent has no outcome and no duration, and lowers no rate", { tags: "slow" }, async () => {
   const workspace = await workspaceWith([agent("a"), agent("a", { id: "killed", end_ns: null, stage: Stage.pending })]);
   expect((await stats(workspace)).total).toMatchObject({ calls: 2, unknown: 1, success_rate: 1, p95_ms: 10 });
 });

@@ -54,7 +54,7 @@ test("a span id or an agent narrows the tree to the way up and all below", async
   expect(outline(await tree(workspace, { id: "t1", since }))).toEqual(["1 request", "2 boss", "3 shortcut"]);
 });
 
-test("an id may be a start in any letter case; a whole id wins, and doubt is an error", async () => {
+test("an id may be a start in any letter case; a whole id wins, and doubt is an error", { tags: "slow" }, async () => {
   const hex = "4bf92f3577b34da6a3ce929d0e0e4736";
   const workspace = await workspaceWith([hex, "run-1", "run-10", "run-11"].map((trace) => span("same", { trace })));
   for (const id of [hex, "4BF9"]) expect((await tree(workspace, { id })).trace_id).toBe(hex);
@@ -64,13 +64,13 @@ test("an id may be a start in any letter case; a whole id wins, and doubt is an 
   await expect(tree(workspace, { id: "%'" })).rejects.toThrow("No trace or span id starts with");
 });
 
-test("children that arrive before their parents give the same tree", async () => {
+test("children that arrive before their parents give the same tree", { tags: "slow" }, async () => {
   const workspace = scratchWorkspace();
   for (const part of [team().slice(4), team().slice(0, 4)]) await workspace.store.append({ spans: part.toReversed() });
   expect(await tree(workspace, { id: "t1" })).toEqual(await tree(await workspaceWith(team()), { id: "t1" }));
 });
 
-test("a gap is shown as a gap: no parent is invented, and the verdict is unknown", async () => {
+test("a gap is shown as a gap: no parent is invented, and the verdict is unknown", { tags: "slow" }, async () => {
   const workspace = await workspaceWith(
     team().filter(({ name }) => name !== "dispatch"),
     { "spanloop.yaml": TIERS },
@@ -87,7 +87,7 @@ test("a gap is shown as a gap: no parent is invented, and the verdict is unknown
   expect(tracesText(await recentTraces(workspace))).toContain("incomplete");
 });
 
-test("every span of a cycle is shown, with a warning", async () => {
+test("every span of a cycle is shown, with a warning", { tags: "slow" }, async () => {
   const workspace = await workspaceWith([
     span("below", { parent: "b" }),
     agent("a", { parent: "b", at: 1 }),
@@ -116,7 +116,7 @@ test("a name can neither drive the terminal nor break out of a diagram", async (
   );
 });
 
-test("a chain 10,000 deep inside a trace of 100,000 spans prints in linear space", async () => {
+test("a chain 10,000 deep inside a trace of 100,000 spans prints in linear space", { tags: "slow" }, async () => {
   const spans = Array.from({ length: 100_000 }, (_, n) =>
     span("step", { id: `s${n}`, parent: n === 0 ? undefined : `s${n < 10_000 ? n - 1 : 0}`, at: n }),
   );

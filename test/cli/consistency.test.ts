@@ -12,7 +12,7 @@ test.each([
   expect(await spanloop(scratch(), words)).toMatchObject({ code: 1, stdout: "", stderr });
 });
 
-test("reading prints one JSON value and leaves an empty folder empty", async () => {
+test("reading prints one JSON value and leaves an empty folder empty", { tags: "slow" }, async () => {
   const cwd = scratch();
   for (const command of ["status", "runs", "lessons", "proposals", "review", "report"])
     expect(await spanloopJson(cwd, [command])).toBeTypeOf("object");

@@ -32,7 +32,7 @@ test("the figures are those of the commands, and secrets are masked in every ans
   }
 });
 
-test("a time window narrows the figures and the lists alike", async () => {
+test("a time window narrows the figures and the lists alike", { tags: "slow" }, async () => {
   const { httpUrl } = await servedTeam();
   const since = "since=2026-03-01T00:00:01Z";
   expect(await get(`${httpUrl}/api/overview?${since}`)).toMatchObject({ total: { runs: 1 }, failure_modes: [{}] });

@@ -12,7 +12,9 @@ import { scratchReceiver } from "../support/serve.ts";
 
 const text = (...path: string[]) => readFileSync(join(...path), "utf8");
 
-test("the demo prints the four analyses and the rest of the loop for simulated agents, and exits", async () => {
+test("the demo prints the four analyses and the rest of the loop for simulated agents, and exits", {
+  tags: "slow",
+}, async () => {
   const { code, stdout, stderr } = await runProgram([process.execPath, "examples/demo.mjs"], { timeoutMs: 110_000 });
   expect(code, stderr).toBe(0);
   const [, stats, compliance, sequences, tree, learned, injected, approved, refused, judged, waiting] =
@@ -29,7 +31,7 @@ test("the demo prints the four analyses and the rest of the loop for simulated a
   expect(waiting).toContain("Proposals");
 });
 
-test("every SQL recipe finds rows in the example team's traces", async () => {
+test("every SQL recipe finds rows in the example team's traces", { tags: "slow" }, async () => {
   const { httpUrl, store } = await scratchReceiver();
   const env = { ...process.env, OTEL_EXPORTER_OTLP_ENDPOINT: httpUrl };
   expect((await runProgram([process.execPath, "examples/agent-team/team.mjs", "--shortcut"], { env })).code).toBe(0);
@@ -52,7 +54,7 @@ test("the span.yaml folder is one trace with two allowed spawns", async () => {
   ]);
 });
 
-test("the GitHub Actions step passes, and fails once the team takes its shortcut", async () => {
+test("the GitHub Actions step passes, and fails once the team takes its shortcut", { tags: "slow" }, async () => {
   const { run } = parse(text("examples/github-actions/agent-gate.yml")).jobs.gate.steps.at(-1);
   const args = run
     .replace("npx spanloop ", "")
@@ -65,7 +67,7 @@ test("the GitHub Actions step passes, and fails once the team takes its shortcut
   });
 });
 
-test("ten senders of gzipped protobuf in batches of 512, as a Collector sends", async () => {
+test("ten senders of gzipped protobuf in batches of 512, as a Collector sends", { tags: "slow" }, async () => {
   const { httpUrl, store } = await scratchReceiver();
   const headers = { "content-type": "application/x-protobuf", "content-encoding": "gzip" };
   const answers = await Promise.all(

@@ -117,7 +117,7 @@ test("a span file's everyday keys give its times, outcome, message and service",
   ]);
 });
 
-test("a file that was replaced by a longer one is read from its start", async () => {
+test("a file that was replaced by a longer one is read from its start", { tags: "slow" }, async () => {
   const workspace = scratchWorkspace({ [QUEUE]: event("spawn", "a") });
   await takeInNewFiles(workspace);
   writeFiles(workspace.project.root, { [QUEUE]: event("spawn", "b") + event("spawn", "c") });

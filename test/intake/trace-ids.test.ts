@@ -59,14 +59,14 @@ test("of two parents with one id, the one that ran at the time counts", () => {
 test.each([
   ["leaf", "stub", "child", "root"],
   ["stub", "root", "leaf", "child"],
-])("spans ingested one by one (%s, %s, %s, %s) end in one trace", async (...names) => {
+])("spans ingested one by one (%s, %s, %s, %s) end in one trace", { tags: "slow" }, async (...names) => {
   const workspace = scratchWorkspace(FILES);
   for (const name of names) await ingest(workspace, [`${name}.yaml`]);
   expect(await stored(workspace)).toEqual(JOINED);
   expect((await ingest(workspace, ["."])).spans).toMatchObject({ added: 0, updated: 0 });
 });
 
-test("racing ingests end in one trace", async () => {
+test("racing ingests end in one trace", { tags: "slow" }, async () => {
   const cwd = scratch(FILES);
   await Promise.all(Object.keys(FILES).map((name) => ingest(scratchWorkspace({}, { cwd }), [name])));
   expect(await stored(scratchWorkspace({}, { cwd }))).toEqual(JOINED);

@@ -56,7 +56,7 @@ test("--fix sets a damaged file aside, keeps the rest and makes the store privat
   expect(statSync(store.path).mode & 0o777).toBe(0o700);
 });
 
-test("a damaged catalog is made again, and a damaged journal is named", async () => {
+test("a damaged catalog is made again, and a damaged journal is named", { tags: "slow" }, async () => {
   const { store, project, journal } = await workspaceWith([agent("coder")]);
   await store.close();
   writeFileSync(store.layout.catalog, "garbage");

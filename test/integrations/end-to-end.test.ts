@@ -112,7 +112,7 @@ test("under enforce a forbidden spawn is denied with its reason, once in the log
   expect(await heavyModulesOf(repo, { hook_event_name: "PreToolUse", ...FORBIDDEN })).toEqual([]);
 });
 
-test("with a corrupt store every hook exits 0, and the guard still denies", async () => {
+test("with a corrupt store every hook exits 0, and the guard still denies", { tags: "slow" }, async () => {
   const repo = repository({ "spanloop.yaml": ENFORCED });
   const { claude, open } = await installed(repo);
   await spanloopJson(repo, ["ingest", saveTranscript(claude, repo, mendingSession("one", repo))]);

@@ -43,18 +43,22 @@ function troubledWork(seed: number) {
   return [...spans.flat(), ...records];
 }
 
-test.each([1, 2, 3])("the failure modes that SQL counts are those of the runs in memory (seed %i)", async (seed) => {
-  const workspace = await workspaceWith(troubledWork(seed));
-  await workspace.store.append({ runs: [run("alone", { outcome: "failure", error_message: ERRORS[0] })] });
-  await workspace.store.compact();
-  const all = await runsAndCalls(workspace);
-  const modes = await failureModes(workspace);
-  expect(modes.length).toBeGreaterThan(3);
-  expect(modes).toEqual(worstOf(failureClusters(all)));
+test.each([1, 2, 3])(
+  "the failure modes that SQL counts are those of the runs in memory (seed %i)",
+  { tags: "slow" },
+  async (seed) => {
+    const workspace = await workspaceWith(troubledWork(seed));
+    await workspace.store.append({ runs: [run("alone", { outcome: "failure", error_message: ERRORS[0] })] });
+    await workspace.store.compact();
+    const all = await runsAndCalls(workspace);
+    const modes = await failureModes(workspace);
+    expect(modes.length).toBeGreaterThan(3);
+    expect(modes).toEqual(worstOf(failureClusters(all)));
 
-  const early = all.filter(({ timestamp }) => timestamp !== null && timestamp < minute(20));
-  expect(await failureModes(workspace, { until: new Date(minute(20)) })).toEqual(worstOf(failureClusters(early)));
-});
+    const early = all.filter(({ timestamp }) => timestamp !== null && timestamp < minute(20));
+    expect(await failureModes(workspace, { until: new Date(minute(20)) })).toEqual(worstOf(failureClusters(early)));
+  },
+);
 
 test("of more runs than the limit, the latest of the window count", async () => {
   const failed = (place: number) =>

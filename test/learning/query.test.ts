@@ -55,7 +55,9 @@ test("function words and common verbs of other languages make no match", async (
   }
 });
 
-test("a missing test result is advice only where runs without one do worse, and is told once", async () => {
+test("a missing test result is advice only where runs without one do worse, and is told once", {
+  tags: "slow",
+}, async () => {
   const failures = times(4, (n) => failed(`bad${n}`, "Ship parcels"));
   const answerWith = async (tests_passed: (n: number) => boolean | null) => {
     const successes = times(20, (n) => run(`ok${n}`, { task: "Ship parcels", tests_passed: tests_passed(n) }));
@@ -116,7 +118,9 @@ test("it gives lessons, failures and the nearest success with no analyze, and no
   expect(injectionText(answer, 300)).toMatch(/^## Learnings for[\s\S]*1\. Run the tests[\s\S]*<!-- \/spanloop -->\n$/);
 });
 
-test("the failure of a nested agent is found from spans alone, and a user can overrule the run's outcome", async () => {
+test("the failure of a nested agent is found from spans alone, and a user can overrule the run's outcome", {
+  tags: "slow",
+}, async () => {
   const attributes = { "agent.task": "Review the payment migration" };
   const workspace = await workspaceWith([
     agent("lead", { attributes: { "agent.task": "Ship the release" } }),

@@ -32,7 +32,9 @@ async function indexed(workspace: Workspace) {
 
 const stored = async (workspace: Workspace) => (await runsAndCalls(workspace)).map(({ fingerprint, ...rest }) => rest);
 
-test("after each kind of change the index holds what the store does, and its first part is left alone", async () => {
+test("after each kind of change the index holds what the store does, and its first part is left alone", {
+  tags: "slow",
+}, async () => {
   const workspace = await workspaceWith([
     ...records(150),
     ...["late", "claimed", "graded"].map((trace) => agent("lead", { trace })),
@@ -64,7 +66,7 @@ test("after each kind of change the index holds what the store does, and its fir
   expect(firstPart()).toBe(before);
 });
 
-test("the parts stay few however many writes come", async () => {
+test("the parts stay few however many writes come", { tags: "slow" }, async () => {
   const workspace = await workspaceWith(records(400));
   const counts: number[] = [];
   for (let write = 0; write < 8; write++) {

@@ -123,7 +123,7 @@ test("a long reply is cut to valid JSON that says what is left out", () => {
   expect(rows.length + left_out.rows).toBe(1000);
 });
 
-test("a held-out run gets no advice, and only a pause is called one", async () => {
+test("a held-out run gets no advice, and only a pause is called one", { tags: "slow" }, async () => {
   const workspace = await workspaceWith([agent("coder")]);
   const { root } = workspace.project;
   const text = "Run database migrations against a copy first.";

@@ -54,7 +54,9 @@ test("each cadence has one turn a period, and one turn makes up for those that w
   expect(stoppedCadences(workspace)).toEqual([]);
 });
 
-test("a turn is skipped while another process has one, and when the policy turns it off", async () => {
+test("a turn is skipped while another process has one, and when the policy turns it off", {
+  tags: "slow",
+}, async () => {
   const { workspace } = clocked({ [POLICY]: "cadences: { daily: off }" });
   const meanwhile = await exclusively(workspace, "hourly", () =>
     spanloopJson(workspace.project.root, ["cadence", "hourly"]),
@@ -124,7 +126,7 @@ test("the cadences find clusters, winners and rules, and a second turn adds noth
   expect(JSON.parse(readFileSync(file, "utf8"))).toMatchObject({ category: "test-isolation", scan_type: "regex" });
 });
 
-test("while learning is paused, turns make no lesson and no proposal", async () => {
+test("while learning is paused, turns make no lesson and no proposal", { tags: "slow" }, async () => {
   const { workspace } = clocked();
   await workspace.store.append({
     runs: batch("b", 6, 0, { error_message: "EADDRINUSE", tests_passed: false }),

@@ -37,7 +37,7 @@ test("the same tasks are compared in pairs, and a later bug counts against lasti
   ]);
 });
 
-test("graded outcomes are not set against mere statuses, and an empty group is named", async () => {
+test("graded outcomes are not set against mere statuses, and an empty group is named", { tags: "slow" }, async () => {
   const workspace = await workspaceWith([
     ...phase("graded", 5, 1),
     agent("a", { attributes: { "run.tags": ["traced"] } }),

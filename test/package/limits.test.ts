@@ -1,3 +1,4 @@
+// @module-tag slow
 // Input past a limit is refused in plain words by a process whose heap is far smaller than the input would grow to.
 import { closeSync, ftruncateSync, openSync, writeSync } from "node:fs";
 import { join } from "node:path";

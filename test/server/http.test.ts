@@ -93,7 +93,7 @@ describe("accepting", () => {
     expect(await names()).toEqual(["span 1", "span 2", "span 2"]);
   });
 
-  test("a huge prompt and odd values are stored with their batch", async () => {
+  test("a huge prompt and odd values are stored with their batch", { tags: "slow" }, async () => {
     const { post, store } = await receiver();
     const values = {
       prompt: { stringValue: "é".repeat(3_000_000) },

@@ -66,7 +66,9 @@ test("serve answers senders while a query stands still, and outlives the process
   await vi.waitUntil(() => !workers.some(isAlive), PATIENTLY);
 });
 
-test("a task has the settings that are in force and the workspace's time, whatever the files say", async () => {
+test("a task has the settings that are in force and the workspace's time, whatever the files say", {
+  tags: "slow",
+}, async () => {
   const workspace = scratchWorkspace({}, { clock: () => new Date("2026-03-04T05:00:00Z"), db: "elsewhere" });
   await workspace.store.append({ spans: [agent("coder")], runs: [run("r1")] });
   const worker = workerFor(workspace);

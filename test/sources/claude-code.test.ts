@@ -148,7 +148,7 @@ test.each([
   ["keeps its origin's id", {}],
   ["names its origin", { sessionId: "a-fork", forkedFrom: { sessionId: "s1" } }],
   ["gives no sign of its origin", { sessionId: "a-fork" }],
-])("history that a fork copies counts once when it %s", async (_, marks) => {
+])("history that a fork copies counts once when it %s", { tags: "slow" }, async (_, marks) => {
   const [origin, fork] = [mended(), new Transcript("a-fork", {}, 100).user("Go on").passes("ls")];
   fork.rows.unshift(...origin.rows.map((row) => ({ ...row, ...marks })));
   for (const order of [
@@ -163,7 +163,7 @@ test.each([
   }
 });
 
-test("a file that is read as it grows gives the same spans as one read at once", async () => {
+test("a file that is read as it grows gives the same spans as one read at once", { tags: "slow" }, async () => {
   const { text } = mended();
   const [growing, whole] = [scratchWorkspace(), scratchWorkspace({ "s.jsonl": text })];
   for (let start = 0; start < text.length; start += 700) {

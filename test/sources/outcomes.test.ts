@@ -78,7 +78,9 @@ test("an agent that ends on a failed step failed, and one that goes on recovered
   ).toEqual({ lead: "success", ask: "failure", tester: "failure", runs: ["success"] });
 });
 
-test("a failed last step does not overrule the program's own OK, or an agent whose model calls are not traced", async () => {
+test("a failed last step does not overrule the program's own OK, or an agent whose model calls are not traced", {
+  tags: "slow",
+}, async () => {
   expect(
     await outcomes(
       agent("sure", { status: "ok", ms: 100 }),
@@ -89,7 +91,7 @@ test("a failed last step does not overrule the program's own OK, or an agent who
   ).toEqual({ sure: "success", unseen: "success", read: "failure", runs: ["success"] });
 });
 
-test("a cancellation reaches every call that was waiting", async () => {
+test("a cancellation reaches every call that was waiting", { tags: "slow" }, async () => {
   expect(
     await outcomes(
       agent("lead", { ms: 100 }),
@@ -100,7 +102,7 @@ test("a cancellation reaches every call that was waiting", async () => {
   ).toEqual({ lead: "cancelled", ask: "cancelled", coder: "cancelled", runs: ["cancelled"] });
 });
 
-test("a run whose root never came is unknown, and its orphans are that one run", async () => {
+test("a run whose root never came is unknown, and its orphans are that one run", { tags: "slow" }, async () => {
   expect(
     await outcomes(agent("lead", { parent: "lost", ms: 100 }), agent("coder", { parent: "also-lost", at: 20 })),
   ).toEqual({ lead: "success", coder: "success", runs: ["unknown"] });

@@ -137,7 +137,7 @@ test("the queue gives each span the stage that its events reach", async () => {
   ]);
 });
 
-test("fuzz: a file cut or scrambled anywhere gives a span or a refusal with a line", async () => {
+test("fuzz: a file cut or scrambled anywhere gives a span or a refusal with a line", { tags: "slow" }, async () => {
   const whole = pasted("Fix it", "Done");
   const cwd = scratch();
   await fc.assert(

@@ -1,3 +1,4 @@
+// @module-tag slow
 import { expect, test } from "vitest";
 import { Stage } from "../../src/model/span.ts";
 import { seededRandom, shuffled } from "../../src/statistics/random.ts";

@@ -151,7 +151,9 @@ test("a digest tells where one value ends and the next begins, and does not depe
   expect(digests.map((digest) => digests.indexOf(digest))).toEqual([0, 1, 2, 3, 4, 0, 6]);
 });
 
-test("both halves of the digest spread like random numbers, also for ids that count up and content that repeats", () => {
+test("both halves of the digest spread like random numbers, also for ids that count up and content that repeats", {
+  tags: "slow",
+}, () => {
   const count = 400_000;
   const column = (text) => Array.from({ length: count }, (_, n) => text(n));
   const digests = digestsOf({

@@ -77,7 +77,7 @@ test("the prompts of a Claude Code session are one run, and its transcript takes
   expect([await store.query("from tool_calls"), await store.query("from sequences")]).toEqual([[], []]);
 });
 
-test("of a large store, learning takes exactly the latest runs and calls", async () => {
+test("of a large store, learning takes exactly the latest runs and calls", { tags: "slow" }, async () => {
   const team = (n, fields = {}) => [
     agent("boss", { trace: `t${n}`, at: n * 1000, ...fields }),
     agent("coder", { trace: `t${n}`, parent: "boss", at: n * 1000 + 1 }),

@@ -42,7 +42,7 @@ test("a backup restores whole, from an export or from the store's folder, howeve
   await expect(exportSnapshot(original, backup)).rejects.toThrow(/not an empty folder/);
 });
 
-test("two hosts that each saw half of a trace merge into one tree", async () => {
+test("two hosts that each saw half of a trace merge into one tree", { tags: "slow" }, async () => {
   const hosts = [await workspaceWith([agent("boss")]), await workspaceWith([agent("coder", { parent: "boss" })])];
   const merged = scratchWorkspace();
   await ingest(
@@ -54,7 +54,7 @@ test("two hosts that each saw half of a trace merge into one tree", async () => 
   ]);
 });
 
-test("a snapshot taken during writes agrees with itself", async () => {
+test("a snapshot taken during writes agrees with itself", { tags: "slow" }, async () => {
   const workspace = await workspaceWith([agent("first")]);
   let isExporting = true;
   const writing = (async () => {

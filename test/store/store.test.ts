@@ -37,7 +37,7 @@ describe("the folder", () => {
     await expect(store.create()).rejects.toThrow(/holds other files/);
   });
 
-  test("a moved or copied folder works, whatever its path holds", async () => {
+  test("a moved or copied folder works, whatever its path holds", { tags: "slow" }, async () => {
     const first = await workspaceWith([span("cold")]);
     await first.store.compact();
     await first.store.append({ spans: [span("hot")] });
@@ -51,7 +51,7 @@ describe("the folder", () => {
     }
   });
 
-  test("a write counts also when the epoch file lags behind", async () => {
+  test("a write counts also when the epoch file lags behind", { tags: "slow" }, async () => {
     const workspace = await workspaceWith([span("a")]);
     await workspace.store.compact();
     writeFileSync(workspace.store.layout.epoch, "1");
@@ -91,7 +91,7 @@ describe("revisions", () => {
     );
   });
 
-  test("an edit that is undone comes back", async () => {
+  test("an edit that is undone comes back", { tags: "slow" }, async () => {
     const workspace = scratchWorkspace();
     for (const [modified_ms, name] of ["a", "b", "a"].entries()) {
       await workspace.store.append({ spans: [span(name, { id: "s", modified_ms })] });
@@ -100,7 +100,7 @@ describe("revisions", () => {
     expect(await names(workspace)).toEqual(["a"]);
   });
 
-  test("a trace whose spans are all saved again at once keeps its calls", async () => {
+  test("a trace whose spans are all saved again at once keeps its calls", { tags: "slow" }, async () => {
     const { store } = scratchWorkspace();
     for (const modified_ms of [1, 2]) {
       await store.append({ spans: [agent("a", { modified_ms }), agent("b", { parent: "a", modified_ms })] });
@@ -109,7 +109,7 @@ describe("revisions", () => {
     expect(await store.query("select spans, agent_calls from traces")).toEqual([{ spans: 2, agent_calls: 2 }]);
   });
 
-  test("a retracted span stays gone when it is sent again", async () => {
+  test("a retracted span stays gone when it is sent again", { tags: "slow" }, async () => {
     const { store } = await workspaceWith([span("a"), span("a", { is_retracted: true })]);
     await store.compact();
     await store.append({ spans: [span("a")] });
@@ -155,7 +155,7 @@ describe("a late span", () => {
     ]);
   }
 
-  test("it is compacted without opening the files of other traces' epochs", async () => {
+  test("it is compacted without opening the files of other traces' epochs", { tags: "slow" }, async () => {
     const store = await storeOfThreeEpochs();
     const unrelated = currentManifest(store.layout).files.filter(({ kind }) => kind === "spans")[1];
     const path = join(store.layout.cold, unrelated.name);
@@ -164,7 +164,7 @@ describe("a late span", () => {
     await expectJoined(store, () => writeFileSync(path, content));
   });
 
-  test("it finds its trace in files whose epochs the manifest does not give", async () => {
+  test("it finds its trace in files whose epochs the manifest does not give", { tags: "slow" }, async () => {
     const store = await storeOfThreeEpochs();
     const manifest = currentManifest(store.layout);
     const files = manifest.files.map(({ epochs, ...file }) => file);
@@ -283,7 +283,7 @@ describe("a user's query", () => {
     expect(existsSync(target)).toBe(false);
   });
 
-  test("every view works in a correlated subquery, with spans waiting for compaction", async () => {
+  test("every view works in a correlated subquery, with spans waiting for compaction", { tags: "slow" }, async () => {
     const { store } = await workspaceWith([agent("a")]);
     for (const { view_name } of await store.query("from duckdb_views() where schema_name = 'main' and not internal")) {
       const sql = `explain from range(2) as numbers(n) where exists (from ${view_name} as inner_row where hash(inner_row) = n)`;

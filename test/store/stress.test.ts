@@ -1,3 +1,4 @@
+// @module-tag slow
 import { test } from "vitest";
 import { openShell } from "./shell.ts";
 import { COUNTS, stress } from "./stress.ts";

@@ -1,3 +1,4 @@
+// @module-tag slow
 // Random teams play out a run, and each writes its spans as one kind of framework does. The views must tell the run.
 import { expect, test } from "vitest";
 import { seededRandom, shuffled } from "../../src/statistics/random.ts";

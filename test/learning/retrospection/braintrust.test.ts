@@ -85,7 +85,7 @@ test.each([
   ["", ["BRAINTRUST_API_KEY is not set, so local data is used."]],
   ["wrong", ["Braintrust failed (it answered 401, so check BRAINTRUST_API_KEY), so local data is used."]],
   ["key", []],
-])("with the key %j a session that has a transcript counts once", async (key, expected) => {
+])("with the key %j a session that has a transcript counts once", { tags: "slow" }, async (key, expected) => {
   const workspace = await ingested([new Transcript().user("Local task").passes("ls")], envOf(await standIn(), key));
   const notes: string[] = [];
   const result = await retrospect(workspace, { target: "s1", braintrust: true, onNote: (note) => notes.push(note) });

@@ -63,7 +63,7 @@ test("a test command is injected once it has worked in two sessions, and without
   );
 });
 
-test("a command with a URL waits for approval however often it worked", async () => {
+test("a command with a URL waits for approval however often it worked", { tags: "slow" }, async () => {
   const workspace = await ingested(
     ["a", "b"].map((id, place) => mending(id, place * 60, "npm test -- --url=http://localhost/x")),
   );
@@ -71,7 +71,9 @@ test("a command with a URL waits for approval however often it worked", async ()
   expect(lessonsOf(workspace.journal).all()).toMatchObject([{ status: "pending", evidence: { runs: 2 } }]);
 });
 
-test("looking back again keeps what was written, and withdraws what the session has since put right", async () => {
+test("looking back again keeps what was written, and withdraws what the session has since put right", {
+  tags: "slow",
+}, async () => {
   const transcript = mending("session-1").edits("a.ts");
   const workspace = scratchWorkspace({ "s.jsonl": transcript.text });
   await retrospect(workspace, { target: "s.jsonl" });
@@ -104,7 +106,9 @@ test("written insights that say the same are one lesson, and a session's id neve
   expect(dirname(result?.path ?? "")).toBe(join(workspace.project.root, ".claude/cache/retrospections"));
 });
 
-test("a written retrospection may name its session by the short id, but by no other start of it", async () => {
+test("a written retrospection may name its session by the short id, but by no other start of it", {
+  tags: "slow",
+}, async () => {
   const workspace = await ingested([mending("a7da6a22-facc"), mending("run-10", 60)]);
   const sessionOf = async (session_id: string) =>
     (await retrospect(workspace, { written: written({ session_id }) }))?.retrospection.session_id;
@@ -118,13 +122,13 @@ test("an invalid retrospection is refused with every field at fault", () => {
   expect(() => parseWritten("notes.json", "{")).toThrow("notes.json is not JSON");
 });
 
-test("a pause stops lessons, not retrospections", async () => {
+test("a pause stops lessons, not retrospections", { tags: "slow" }, async () => {
   const workspace = await ingested([mending("s")], { env: { ...process.env, SPANLOOP_PAUSE: "1" } });
   expect(await retrospect(workspace)).toMatchObject({ retrospection: { learnings: [{}] }, lessons: [] });
   expect(lessonsOf(workspace.journal).all()).toEqual([]);
 });
 
-test("any trace or run can be looked back on", async () => {
+test("any trace or run can be looked back on", { tags: "slow" }, async () => {
   const shell = (id: string, command: string, at: number, failure = {}) =>
     tool("shell", { id, parent: "coder", at, attributes: { "input.value": JSON.stringify({ command }) }, ...failure });
   const workspace = await workspaceWith([

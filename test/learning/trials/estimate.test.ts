@@ -49,19 +49,23 @@ test("the interval holds the estimate, and swapping the arms mirrors it", () => 
   );
 });
 
-test.each([0.03, 0.5, 0.97])("at a success rate of %f, a useless lesson rarely gets a verdict at any look", (rate) => {
-  const random = seededRandom(7);
-  const isFooled = () => {
-    const arms = stratum([0, 0], [0, 0]);
-    return Array.from({ length: 1000 }).some(() => {
-      const arm = random() < 0.1 ? arms.withheld : arms.given;
-      arm.runs++;
-      arm.successes += Number(random() < rate);
-      return estimateEffect([arms], 0).verdict !== "unknown";
-    });
-  };
-  expect(Array.from({ length: 200 }).filter(isFooled).length).toBeLessThanOrEqual(10);
-});
+test.each([0.03, 0.5, 0.97])(
+  "at a success rate of %f, a useless lesson rarely gets a verdict at any look",
+  { tags: "slow" },
+  (rate) => {
+    const random = seededRandom(7);
+    const isFooled = () => {
+      const arms = stratum([0, 0], [0, 0]);
+      return Array.from({ length: 1000 }).some(() => {
+        const arm = random() < 0.1 ? arms.withheld : arms.given;
+        arm.runs++;
+        arm.successes += Number(random() < rate);
+        return estimateEffect([arms], 0).verdict !== "unknown";
+      });
+    };
+    expect(Array.from({ length: 200 }).filter(isFooled).length).toBeLessThanOrEqual(10);
+  },
+);
 
 test("a lesson that goes mostly to hard tasks is found to help, where shown against not shown misses it", () => {
   const worlds = simulateWorlds({ effect: 0.2, withholdRate: 0.5, holdoutRate: 0.05, runs: 450 }, 200);

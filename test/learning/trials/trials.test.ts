@@ -118,7 +118,9 @@ test("analyze suspends a lesson that harms, and a human's approval stands until 
   expect((await learn(workspace)).warnings).toMatchObject([{ kind: "harmful_lesson", new: true }]);
 });
 
-test("a harmful lesson is one alert, which learn repeats and which a review settles for both", async () => {
+test("a harmful lesson is one alert, which learn repeats and which a review settles for both", {
+  tags: "slow",
+}, async () => {
   const { workspace, lessons } = fleet(policy(0.5));
   const [{ id }] = lessons;
   await harm(workspace, lessons[0], 40);

@@ -235,7 +235,7 @@ describe("damaged input gives spans or a MalformedError, and nothing else", () =
     expect(lengths.filter((length) => survives(() => decodeProtobuf(bytes.subarray(0, length))))).toEqual([]);
   });
 
-  test("protobuf with changed bytes", () => {
+  test("protobuf with changed bytes", { tags: "slow" }, () => {
     const bytes = toProtobuf(otlpRequest(FULL_SPAN, FULL_SPAN));
     const results = Array.from({ length: 20_000 }, () => {
       const changed = Buffer.from(bytes);
