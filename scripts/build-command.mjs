@@ -11,6 +11,7 @@ const BUNDLES = [
   { name: "full-hook", path: "src/integrations/claude-code/hook/full-hook.ts" },
   { name: "duckdb-api", path: "src/store/duckdb-api.ts" },
   { name: "parse-file", path: "src/config/parse-file.ts", isStatic: true },
+  { name: "unicode-width", path: "src/cli/unicode-width.ts", isStatic: true },
 ];
 
 /** Modules whose exports are plain values that never change. They are computed here, once. */

@@ -1,7 +1,7 @@
 import { styleText } from "node:util";
-import stringWidth from "string-width";
 import { oneLine } from "../text/escape.ts";
 import { UNKNOWN } from "../text/format.ts";
+import { unicodeWidth } from "./unicode-width.ts";
 
 export type Style = "bold" | "dim" | "red" | "green" | "yellow" | "cyan";
 
@@ -26,7 +26,7 @@ export function table<Row>(rows: readonly Row[], columns: readonly Column<Row>[]
     const cells = [column.title, ...rows.map((row) => column.cell(row) ?? UNKNOWN)].map((text) =>
       oneLine(text, column.width),
     );
-    const widths = cells.map((cell) => stringWidth(cell));
+    const widths = cells.map(widthOf);
     const widest = widths.reduce((most, width) => Math.max(most, width));
     return cells.map((cell, line) => {
       const painted = paint(line === 0 ? "bold" : column.style?.(rows[line - 1] as Row), cell);
@@ -51,4 +51,9 @@ export function section(title: string, lines: readonly string[]): string {
 /** Joins the parts that are not empty, with a blank line between them. */
 export function paragraphs(...parts: (string | false | null | undefined)[]): string {
   return parts.filter(Boolean).join("\n\n");
+}
+
+/** In columns of a terminal. */
+export function widthOf(text: string): number {
+  return /^[ -~]*$/.test(text) ? text.length : unicodeWidth(text);
 }

@@ -1,11 +1,11 @@
-import stringWidth from "string-width";
 import { oneLine } from "../../text/escape.ts";
+import { widthOf } from "../layout.ts";
 
 const WIDEST = 100;
 
 /** Any text as a list item: cleaned, and wrapped under its own first line. */
 export function item(marker: string, text: string): string {
-  const indent = stringWidth(marker) + 1;
+  const indent = widthOf(marker) + 1;
   const room = Math.min(WIDEST, process.stdout.columns || WIDEST) - indent - 2;
   const lines: string[] = [];
   for (const word of oneLine(text).split(" ")) {

@@ -1,9 +1,8 @@
-import stringWidth from "string-width";
 import { parentPlaces } from "../../analysis/tree/outline.ts";
 import type { Tree, TreeNode } from "../../analysis/tree/tree.ts";
 import { oneLine } from "../../text/escape.ts";
 import { dollars, duration, integer, moment, plural } from "../../text/format.ts";
-import { paint, paragraphs, type Style } from "../layout.ts";
+import { paint, paragraphs, type Style, widthOf } from "../layout.ts";
 
 /** Deeper spans show their depth as a number: indenting them all would make the output grow with its square. */
 const MAX_INDENTED_DEPTH = 16;
@@ -52,7 +51,7 @@ function nodeLines({ nodes, duration_ms, span_id }: Tree): string[] {
       guide,
       label,
       kind,
-      width: guide.length + (/^[ -~]*$/.test(text) ? text.length : stringWidth(text)),
+      width: guide.length + widthOf(text),
     };
   });
   const column = Math.min(
