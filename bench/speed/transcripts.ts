@@ -29,7 +29,7 @@ function grow({ folder }: Subject): string {
     .map((name) => join(root, name))
     .sort((a, b) => statSync(a).size - statSync(b).size);
   const path = paths[paths.length >> 1] as string;
-  const rows = readFileSync(path, "utf8").trim().split("\n");
+  const rows = readFileSync(path, "utf8").split("\n").filter(Boolean);
   const { sessionId, cwd, uuid, timestamp } = rows.map((row) => JSON.parse(row)).findLast((row) => row.uuid);
   const rowAt = (seconds: number, parentUuid: string, message: { role: string; [field: string]: unknown }) => ({
     ...{ type: message.role, uuid: randomUUID(), parentUuid, sessionId, cwd, message },
