@@ -35,6 +35,12 @@ export function conditionOf({ since, until, agent, service }: Filter, timeColumn
   };
 }
 
+/** For runs. The first part says nothing new, but lets DuckDB skip the files of earlier times. */
+export function runConditionOf({ since, until }: TimeWindow): Condition {
+  const { sql, parameters } = conditionOf({ since, until }, RUN_TIME);
+  return { sql: since ? `(timestamp >= $since::timestamp or timestamp is null) and ${sql}` : sql, parameters };
+}
+
 /** For views with no `agent` column: `agent` keeps the traces in which that agent was called. */
 export function traceConditionOf({ agent, ...rest }: Filter): Condition {
   const { sql, parameters } = conditionOf(rest);

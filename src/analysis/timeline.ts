@@ -3,7 +3,7 @@ import { DAY_MS, HOUR_MS, MINUTE_MS } from "../model/time.ts";
 import { ratio } from "../statistics/summaries.ts";
 import { wilsonInterval } from "../statistics/wilson.ts";
 import type { Workspace } from "../store/workspace.ts";
-import { conditionOf, RUN_TIME, type TimeWindow } from "./filter.ts";
+import { runConditionOf, type TimeWindow } from "./filter.ts";
 
 export interface RunFigures {
   runs: number;
@@ -40,7 +40,7 @@ const LENGTHS_MS = [
 
 /** Success, P95 and cost of the runs, as a whole and over time. */
 export async function timeline({ store }: Workspace, window: TimeWindow = {}): Promise<Timeline> {
-  const { sql, parameters } = conditionOf(window, RUN_TIME);
+  const { sql, parameters } = runConditionOf(window);
   const [whole, ...periods] = await store.query<Counted & { from_ms: number; to_ms: number }>(
     `with picked as materialized (
        select epoch_ms(timestamp) as ms, ${IS_JUDGED} as is_judged, outcome = 'success' as is_success, duration_seconds, cost_usd

@@ -58,9 +58,9 @@ const overviewOfStore = remembered(
     const [figures, failure_modes, { pairs }] = await Promise.all([
       timeline(workspace, window),
       failureModes(workspace, window),
-      judgedSpawns(workspace.store, window),
+      judgedSpawns(workspace.store, { ...window, verdict: "violation" }),
     ]);
-    return { ...figures, failure_modes, violations: pairs.filter(({ verdict }) => verdict === "violation") };
+    return { ...figures, failure_modes, violations: pairs };
   }),
 );
 

@@ -66,7 +66,11 @@ export interface JudgedSpawns {
 }
 
 /** Counts and examples come from one reading, so they agree while spans arrive. */
-export async function judgedSpawns(store: Store, filter: Filter, limit = 0): Promise<JudgedSpawns> {
+export async function judgedSpawns(
+  store: Store,
+  { verdict, ...filter }: Filter & { verdict?: Verdict },
+  limit = 0,
+): Promise<JudgedSpawns> {
   const { sql, parameters } = spawnConditionOf(filter);
   const listed = Math.min(limit, MOST_LISTED);
   const isListed = listed > 0 ? "verdict = 'violation'" : "false";
@@ -76,7 +80,7 @@ export async function judgedSpawns(store: Store, filter: Filter, limit = 0): Pro
          count(*) as calls, count(if(edge = 'handoff', 1, null)) as handoffs, max(trace_id) as trace_id,
          arg_max(struct_pack(${SPAWN}), if(${isListed}, (${TIME_ORDER}), null), ${Math.max(listed, 1)}) filter (${isListed}) as violations
        from internal.spawn_calls
-       where ${sql}
+       where ${sql} and ${verdict ? `verdict = '${verdict}'` : "true"}
        group by all
      ),
      latest as (from (select unnest(violations, recursive := true) from pairs) order by (${TIME_ORDER}) desc limit ${listed})

@@ -3,7 +3,7 @@
 import { IS_JUDGED } from "../../model/run.ts";
 import { sqlText } from "../../text/escape.ts";
 import { MOST_IDS } from "../evidence.ts";
-import { INJECTED_BLOCK } from "../trust.ts";
+import { INJECTED_BLOCK, INJECTION_START } from "../trust.ts";
 
 /** One row per run whose time is known. Being stored tells it too, but not for runs that were stored in bulk. */
 export const TIMES = `
@@ -16,50 +16,47 @@ export const TIMES = `
 export const FAULTS = `
   with troubled as materialized (
     select
-      run_key, id, trace_id, session_id, agent, is_nested, is_relayed, error_message, tool_errors,
+      run_key, id, task_id, trace_id, session_id, agent, is_nested, is_relayed, error_message, tool_errors,
       outcome = 'success' as has_recovered,
       outcome <> 'success' and ${IS_JUDGED} as has_failed,
       if(has_recovered, tools_used, null) as tools_used,
       epoch_ms(timestamp) as ran_ms,
       epoch_ms(created_at) as stored_ms,
-      hash(coalesce(
-        task_id, nullif(regexp_replace(task, ${sqlText(`\\s*${INJECTED_BLOCK.source}\\s*`)}, '', 'g'), ''), trace_id, run_key
-      )) as task_key
+      if(contains(task, ${sqlText(INJECTION_START)}), regexp_replace(task, ${sqlText(`\\s*${INJECTED_BLOCK.source}\\s*`)}, '', 'g'), task) as own_task
     from work
     where error_message is not null or len(tool_errors) > 0 or has_failed
   ),
-  causes as (select distinct trace_id from troubled where is_nested and has_failed and not is_relayed),
-  listed as materialized (
-    select * exclude (error_message), unnest(tool_errors, recursive := true), generate_subscripts(tool_errors, 1) as place
+  listed as (
+    select *, unnest(tool_errors, recursive := true), generate_subscripts(tool_errors, 1) as place, true as is_of_tool
     from troubled
     union all by name
-    select * exclude (error_message), error_message as text, len(tool_errors) + 1 as place
+    select *, error_message as text, len(tool_errors) + 1 as place, false as is_of_tool
     from troubled
-    anti join causes on is_relayed and troubled.trace_id = causes.trace_id
     where not list_contains([fault.text for fault in tool_errors], error_message)
+      and (is_relayed and trace_id in (select trace_id from troubled where is_nested and has_failed and not is_relayed)) is not true
   ),
-  below as (
-    select trace_id, hash(tool, text) as wording, count(*) as repeats from listed where is_nested and place <= len(tool_errors) group by all
-  ),
-  own as (
-    from listed where is_nested
-    union all
-    select listed.*
+  described as materialized (
+    select
+      run_key, id, trace_id, session_id, agent, is_nested, has_recovered, has_failed, tool, text, place, is_of_tool,
+      hash(coalesce(task_id, nullif(own_task, ''), trace_id, run_key)) as task_key,
+      coalesce(ran_ms, if(stored_ms in (select ms from times where is_stored), stored_ms, null)) as ms,
+      case
+        when step is not null then tools_used[step + 2]
+        when len([name for name in tools_used if name = tool]) <= len([fault for fault in tool_errors if fault.tool = tool]) + 1
+          then tools_used[list_position(tools_used, tool) + 1]
+      end as next_step
     from listed
-    left join below on listed.trace_id = below.trace_id and hash(tool, text) = wording
+    where regexp_matches(text, '\\S')
+  ),
+  below as (select hash(trace_id, tool, text) as fault, count(*) as repeats from described where is_nested and is_of_tool group by all),
+  relayed as (
+    select run_key, unnest(list_sort(list(place))[:any_value(repeats)]) as place
+    from described
+    join below on hash(trace_id, tool, text) = fault
     where not is_nested
-    qualify row_number() over (partition by hash(run_key, tool, text) order by place) > coalesce(repeats, 0)
+    group by run_key, fault
   )
-  select
-    * exclude (tool_errors, tools_used, step, ran_ms, stored_ms),
-    coalesce(ran_ms, if(stored_ms in (select ms from times where is_stored), stored_ms, null)) as ms,
-    case
-      when step is not null then tools_used[step + 2]
-      when len([name for name in tools_used if name = tool]) <= len([fault for fault in tool_errors if fault.tool = tool]) + 1
-        then tools_used[list_position(tools_used, tool) + 1]
-    end as next_step
-  from own
-  where regexp_matches(text, '\\S')`;
+  from described anti join relayed using (run_key, place)`;
 
 export const TEXTS = "select text as name, hash(text)::varchar as hash, count(*) as count from faults group by text";
 
@@ -67,10 +64,9 @@ export const TEXTS = "select text as name, hash(text)::varchar as hash, count(*)
 export const MODES = `
   with templates as (select unnest($hashes)::ubigint as text_hash, unnest($templates) as template),
   median as (select -quantile_disc(-ms, 0.5) as middle from times),
-  firsts as materialized (
-    from faults
-    join templates on hash(text) = text_hash
-    qualify row_number() over (partition by template, run_key order by place) = 1
+  templated as (from faults join templates on hash(text) = text_hash),
+  firsts as (
+    from templated semi join (select template, run_key, min(place) as place from templated group by all) using (template, run_key, place)
   ),
   worst as (
     select

@@ -1,4 +1,4 @@
-import { conditionOf, RUN_TIME, type TimeWindow } from "../../analysis/filter.ts";
+import { conditionOf, RUN_TIME, runConditionOf, type TimeWindow } from "../../analysis/filter.ts";
 import { sum } from "../../statistics/summaries.ts";
 import type { Session } from "../../store/duckdb.ts";
 import type { Workspace } from "../../store/workspace.ts";
@@ -34,8 +34,8 @@ export function failureModes(
 ): Promise<FailureCluster[]> {
   return store.read(async (session) => {
     const since = store.workCount() > mostRuns ? await startOfLatest(session, window, mostRuns) : undefined;
-    const { sql, parameters } = conditionOf({ ...window, since: since ?? window.since }, RUN_TIME);
-    const work = `with work as not materialized (from internal.runs_and_calls where ${sql})`;
+    const { sql, parameters } = runConditionOf({ ...window, since: since ?? window.since });
+    const work = `with work as (from internal.runs_and_calls where ${sql})`;
     await session.query(`create temporary table times as ${work} from (${TIMES})`, parameters);
     await session.query(`create temporary table faults as ${work} from (${FAULTS})`, parameters);
     const texts = await session.query<{ name: string; hash: string; count: number }>(TEXTS);
@@ -65,14 +65,14 @@ export function failureModes(
   });
 }
 
-/** The minute from which on the window holds this many runs and nested calls, if it holds that many. */
+/** The minute from which on the window holds about this many runs and nested calls, if it holds that many. */
 async function startOfLatest(session: Session, window: TimeWindow, count: number): Promise<Date | undefined> {
-  const { sql, parameters } = conditionOf(window, RUN_TIME);
+  const { sql, parameters } = conditionOf(window);
   const [start] = await session.query<{ time: string }>(
-    `select min(${RUN_TIME}) as time
-     from internal.runs_and_calls
+    `select min(start_time) as time
+     from (select start_time from internal.actors where echo_of is null union all select ${RUN_TIME} from internal.records)
      where ${sql}
-     group by epoch_ms(${RUN_TIME}) // 60000
+     group by epoch_ms(start_time) // 60000
      qualify sum(count(*)) over (order by time desc) >= ${count}
      order by time desc
      limit 1`,
