@@ -34,8 +34,8 @@ export function node(cwd: string, args: string[], input?: string): Timed {
   const start = performance.now();
   const options = { cwd, env, input, encoding: "utf8", maxBuffer: 1 << 28 } as const;
   const { status, stdout, stderr } = spawnSync(process.execPath, args, options);
-  // The hook exits with 0 whatever happens, and tells of a fault on stderr.
-  if ((status !== 0 && status !== 2) || stderr.startsWith("spanloop hook"))
+  // 2 and 3 are verdicts of `check`. The hook exits with 0 whatever happens, and tells of a fault on stderr.
+  if (![0, 2, 3].includes(status ?? 1) || stderr.startsWith("spanloop hook"))
     throw new Error(`node ${args.join(" ")}: ${stderr}`);
   return { ms: performance.now() - start, stdout };
 }
