@@ -1,7 +1,8 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { gunzipSync } from "node:zlib";
-import { likeness, meaningOf } from "../../src/learning/text/meaning.ts";
+import { meaningOf } from "../../src/learning/text/meaning.ts";
+import { likeness } from "../../src/learning/text/score.ts";
 import { published } from "../../src/model/schemas/human-policy.ts";
 import { mean, sum } from "../../src/statistics/summaries.ts";
 import { LABELLED_PROJECTS } from "./support/drift-batches.ts";

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { analyze } from "../../src/learning/analyze.ts";
-import { addLessons, type LessonDraft } from "../../src/learning/lessons/add.ts";
+import { addLessons, type LessonDraft, lessonFrom } from "../../src/learning/lessons/add.ts";
 import { changeLesson, withdrawLessons } from "../../src/learning/lessons/curate.ts";
 import { listLessons } from "../../src/learning/lessons/list.ts";
 import { run, workspaceWith } from "../support/facts.ts";
@@ -15,7 +15,7 @@ const draft = (text: string, fields: Partial<LessonDraft> = {}): LessonDraft => 
   ...fields,
 });
 
-test("a near-duplicate is merged, and its id stays as an alias", () => {
+test("a learning in the same words is merged, and its id stays as an alias", () => {
   const { journal } = scratchWorkspace();
   addLessons(journal, [
     draft("Run the migrations against a copy.", { id: "a", evidence: { runs: 1, session_ids: ["s1"] } }),
@@ -42,6 +42,33 @@ test.each([
   const workspace = scratchWorkspace();
   addLessons(workspace.journal, [draft(a), draft(b)]);
   expect(listLessons(workspace)).toHaveLength(2);
+});
+
+const cacheAdvice = (verb: string) =>
+  `Always ${verb} the response cache when running the integration tests for the billing service.`;
+
+test.each(["user", "retrospection"])("opposite advice of origin %s is two lessons", (origin) => {
+  const { journal } = scratchWorkspace();
+  const texts = ["enable", "disable", "warm"].map(cacheAdvice);
+  const added = texts.flatMap((text) => addLessons(journal, [draft(text, { origin })]));
+  expect(added).toMatchObject(texts.map((text) => ({ text, aliases: [] })));
+});
+
+test("what a person adds joins only the very same text", () => {
+  const { journal } = scratchWorkspace();
+  const add = (text: string) => addLessons(journal, [draft(text, { origin: "user", decided_by: "user" })])[0].id;
+  addLessons(journal, [draft("Pin the compiler.", { id: "learned", status: "pending" })]);
+  expect(add("pin  the compiler.")).toBe("learned");
+  expect(add("Always pin the compiler.")).not.toBe("learned");
+});
+
+test("advice that is stored as an alias of its opposite gets its id back when it is added again", () => {
+  const workspace = scratchWorkspace();
+  const disable = draft(cacheAdvice("disable"), { origin: "user" });
+  const { id } = lessonFrom(disable, "");
+  addLessons(workspace.journal, [draft(cacheAdvice("enable"), { origin: "user", aliases: [id] })]);
+  expect(addLessons(workspace.journal, [disable])).toMatchObject([{ id, text: disable.text }]);
+  expect(listLessons(workspace).map(({ aliases }) => aliases)).toEqual([[], []]);
 });
 
 test("text that waits for approval never replaces injected text, and no draft undoes a decision", () => {

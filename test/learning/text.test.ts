@@ -1,8 +1,12 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { rarityAmong, similarity } from "../../src/learning/text/similarity.ts";
+import { Query } from "../../src/learning/retrieval/relevance.ts";
+import { meaningOf, tellTheSame } from "../../src/learning/text/meaning.ts";
+import { coverage, likeness } from "../../src/learning/text/score.ts";
 import { termsOf } from "../../src/learning/text/terms.ts";
 import { qValues, twoSidedP } from "../../src/statistics/significance.ts";
+
+const similarity = (a, b) => likeness(meaningOf(a), meaningOf(b));
 
 test("an identifier counts whole and in parts, however it is spelled", () => {
   expect(termsOf("parseHTTPHeader")).toEqual(termsOf("parse_http_header"));
@@ -18,8 +22,33 @@ test.each([
   ["authentication", "auth"],
   ["Café", "cafe"],
   ["ВХОД", "вход"],
+  ["ошибками", "ошибка"],
+  ["deploys", "deployment"],
+  ["documents", "documentation"],
+  ["dependencies", "deps"],
 ])("%s and %s are one term", (a, b) => {
   expect(termsOf(a)).toEqual(termsOf(b));
+});
+
+test.each([
+  ["access", "accessibility"],
+  ["perform", "performance"],
+  ["general", "generate"],
+  ["news", "new"],
+])("%s and %s are two terms", (a, b) => {
+  expect(termsOf(a)).not.toEqual(termsOf(b));
+});
+
+test("coverage is the share of a text that another has, however long that is", () => {
+  expect(coverage(meaningOf("slow checkout page"), meaningOf("the sluggish checkout page of our old shop"))).toBe(1);
+  expect(coverage(meaningOf("checkout page shop logo"), meaningOf("checkout page"))).toBe(0.5);
+});
+
+test("texts that differ in a pair of opposites do not tell the same", () => {
+  const same = (a, b) => tellTheSame(meaningOf(a), meaningOf(b));
+  expect(same("The response cache was enabled", "Response caching is enabled")).toBe(true);
+  expect(same("The response cache was enabled", "The response cache was disabled")).toBe(false);
+  expect(same("The upload batch is too big", "The upload batch is too small")).toBe(false);
 });
 
 test("script without spaces is compared by pairs of characters", () => {
@@ -28,10 +57,9 @@ test("script without spaces is compared by pairs of characters", () => {
 });
 
 test("a rare word in common counts more than a usual one", () => {
-  const rarity = rarityAmong(["client upload", "client login", "client export", "client checksum"]);
-  expect(similarity("client checksum", "server checksum", rarity)).toBeGreaterThan(
-    similarity("client checksum", "client server", rarity),
-  );
+  const query = new Query("client checksum", (term) => (term === "client" ? 1 : 2));
+  const relevance = (task) => query.relevanceOf({ task, tags: [], files_touched: [] });
+  expect(relevance("server checksum")).toBeGreaterThan(relevance("client server"));
 });
 
 test("similarity is symmetric and from 0 to 1 for any text", () => {

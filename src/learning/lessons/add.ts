@@ -2,8 +2,7 @@ import type { Journal } from "../../journal/journal.ts";
 import { stableId } from "../../model/ids.ts";
 import { canonicalJson } from "../../model/json.ts";
 import type { Evidence, Lesson } from "../../model/lesson.ts";
-import { similarity } from "../text/similarity.ts";
-import { termsOf } from "../text/terms.ts";
+import type { Subject } from "../../model/schemas/retrospection.ts";
 import { lessonsOf, lessonWithId } from "./store.ts";
 
 /** A lesson before it is stored. Give it the status `pending` unless its text passes the rules of trust.ts. */
@@ -13,10 +12,8 @@ export type LessonDraft = Pick<Lesson, "origin" | "text" | "status" | "reasoning
 /** Lessons of these origins are computed from runs, and `analyze` alone keeps them. */
 export const MEASURED_ORIGINS = ["pattern", "signal", "failure"];
 
-const NEAR_DUPLICATE = 0.8;
-
 /**
- * Stores each draft, or merges it into the lesson that has its id or says the same, and gives the resulting lessons in
+ * Stores each draft, or merges it into the lesson that has its id or its wording, and gives the resulting lessons in
  * the drafts' order. A draft under a lesson's own id replaces its evidence, unless others were merged into it.
  */
 export function addLessons(journal: Journal, drafts: readonly LessonDraft[]): Lesson[] {
@@ -26,15 +23,19 @@ export function addLessons(journal: Journal, drafts: readonly LessonDraft[]): Le
     const lessons = new Map(stored);
     const ids = drafts.map((draft) => {
       const fresh = lessonFrom(draft, now);
+      const holder = lessonWithId(lessons.values(), fresh.id);
+      // Stores exist in which prose was made an alias of a lesson that merely resembles it. It gets its id back.
+      const wasSwallowed = holder && holder.id !== fresh.id && isProse(fresh) && !areWordedAlike(holder, fresh);
+      if (wasSwallowed)
+        lessons.set(holder.id, { ...holder, aliases: holder.aliases.filter((id) => id !== fresh.id), updated_at: now });
       const known =
-        lessonWithId(lessons.values(), fresh.id) ??
-        [...lessons.values()].find((lesson) => canMerge(lesson, fresh) && saysTheSame(lesson.text, fresh.text));
+        (wasSwallowed ? undefined : holder) ?? [...lessons.values()].find((lesson) => areWordedAlike(lesson, fresh));
       const lesson = known ? merged(known, fresh) : fresh;
       lessons.set(lesson.id, lesson);
       return lesson.id;
     });
     results = ids.flatMap((id) => lessons.get(id) ?? []);
-    return results;
+    return [...lessons.values()].filter((lesson) => lesson !== stored.get(lesson.id));
   });
   return results;
 }
@@ -47,32 +48,32 @@ export function lessonFrom(draft: LessonDraft, now: string): Lesson {
     evidence: { runs: 0 },
     aliases: [],
     ...draft,
-    id: draft.id ?? stableId("lesson", draft.text.toLowerCase().replace(/\s+/g, " ").trim()),
+    id: draft.id ?? stableId("lesson", plainText(draft.text)),
     created_at: now,
     updated_at: now,
   };
 }
 
-/** A rule or a constraint stands and falls with the proposal or policy behind it, so it keeps an entry of its own. */
-function canMerge(...lessons: Lesson[]): boolean {
-  return lessons.every(({ origin }) => ![...MEASURED_ORIGINS, "rule", "policy"].includes(origin));
+function plainText(text: string): string {
+  return text.toLowerCase().replace(/\s+/g, " ").trim();
 }
 
-/** Whether two texts are near-duplicates. A different command, number, denial or order makes different advice. */
-export function saysTheSame(a: string, b: string): boolean {
-  return similarity(a, b) >= NEAR_DUPLICATE && particularsOf(a) === particularsOf(b) && haveOneOrder(a, b);
+/** Equal for texts with the same words in the same order. Likeness will not do: one word can reverse any advice. */
+export function wordingOf(text: string): string {
+  return plainText(text).replace(/^(?:always|please) |(?<=^| )(?:the|so) |(?<=[\p{L}\p{N}`])[.,;:!](?= |$)/gu, "");
 }
 
-function particularsOf(text: string): string {
-  const denies = /\b(?:not|never|no|avoid|without|dont)\b|n['’]t\b/i.test(text);
-  return canonicalJson([denies, text.match(/`[^`]+`|\d+|\b(?:before|after)\b/g) ?? []]);
+function areWordedAlike(a: Lesson, b: Lesson): boolean {
+  // A rule or a constraint stands and falls with the proposal or policy behind it, so it keeps an entry of its own.
+  if ([a, b].some(({ origin }) => [...MEASURED_ORIGINS, "rule", "policy"].includes(origin))) return false;
+  const formOf = a.origin === "user" || b.origin === "user" ? plainText : wordingOf;
+  return formOf(a.text) === formOf(b.text);
 }
 
-/** "Use pnpm, not npm" and "use npm, not pnpm" have the same terms. */
-function haveOneOrder(a: string, b: string): boolean {
-  const rejected = (text: string): string | undefined =>
-    termsOf(/\b(?:not|never|instead of|rather than|over)\b(.*)/is.exec(text)?.[1] ?? "")[0];
-  return rejected(a) === rejected(b);
+/** Whether its text is somebody's own, and not a sentence of ours about a command or an error. */
+function isProse({ origin, evidence }: Lesson): boolean {
+  const kind = (evidence.subject as Subject | undefined)?.kind;
+  return origin === "user" || kind === "text" || kind === "correction";
 }
 
 function merged(known: Lesson, fresh: Lesson): Lesson {

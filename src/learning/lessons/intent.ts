@@ -1,9 +1,11 @@
 // What the human's intent means for lessons: constraints are lessons, and goals rank the others.
+
 import { POLICY_FILE } from "../../config/human-policy.ts";
 import { stableId } from "../../model/ids.ts";
 import type { Lesson } from "../../model/lesson.ts";
 import type { HumanPolicy } from "../../model/schemas/human-policy.ts";
-import { coverage, subjectOf } from "../text/meaning.ts";
+import { subjectOf } from "../text/meaning.ts";
+import { coverage } from "../text/score.ts";
 import { lessonFrom } from "./add.ts";
 
 const LEAST_SHARE_OF_GOAL = 0.3;

@@ -2,7 +2,8 @@ import { loadPolicy } from "../../config/human-policy.ts";
 import type { Places } from "../../config/locate.ts";
 import type { Journal } from "../../journal/journal.ts";
 import type { Lesson, LessonStatus } from "../../model/lesson.ts";
-import { cosine, rarityAmong, vectorOf } from "../text/similarity.ts";
+import { Query, weightsOf } from "../retrieval/relevance.ts";
+import { cosine, inverseFrequency } from "../text/score.ts";
 import { constraintLessons, rankedByGoals } from "./intent.ts";
 import { lessonsOf } from "./store.ts";
 
@@ -45,11 +46,14 @@ export function listLessons(
 }
 
 function closestTo(search: string, lessons: Lesson[]): Lesson[] {
-  const textOf = ({ text, tags, evidence }: Lesson): string => [text, ...tags, evidence.template ?? ""].join(" ");
-  const rarity = rarityAmong(lessons.map(textOf));
-  const wanted = vectorOf(search, rarity);
+  const vectors = lessons.map(({ text, tags, evidence }) =>
+    weightsOf({ task: `${text} ${evidence.template ?? ""}`, tags, files_touched: [] }),
+  );
+  const { vector } = new Query(search, (term) =>
+    inverseFrequency(vectors.filter((own) => own.has(term)).length, vectors.length),
+  );
   return lessons
-    .map((lesson) => ({ lesson, closeness: cosine(wanted, vectorOf(textOf(lesson), rarity)) }))
+    .map((lesson, place) => ({ lesson, closeness: cosine(vector, vectors[place] ?? new Map()) }))
     .filter(({ closeness }) => closeness > 0)
     .sort((a, b) => b.closeness - a.closeness)
     .map(({ lesson }) => lesson);

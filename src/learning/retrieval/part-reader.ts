@@ -26,10 +26,10 @@ export class PartReader {
   search(query: Query, least: number): { texts: number[]; relevances: number[] } {
     const products = new Float64Array(this.part.meta.texts);
     const covered = new Float64Array(products.length);
-    for (const term of query.terms) {
-      const [from, to] = this.postingsOf(term.term);
+    for (const [term, weight] of query.vector) {
+      const [from, to] = this.postingsOf(term);
       const [texts, weights] = [this.part.read("postingTexts", from, to), this.part.read("postingWeights", from, to)];
-      addPostings(products, covered, texts, weights, term.weight, term.share);
+      addPostings(products, covered, texts, weights, weight, (query.subject.get(term) ?? 0) ** 2);
     }
     const found = { texts: [] as number[], relevances: [] as number[] };
     const leastCovered = leastCoveredFor(least);

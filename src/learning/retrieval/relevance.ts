@@ -2,7 +2,7 @@
 // never depend on other runs, and new runs can be indexed by themselves.
 import type { Run } from "../../model/run.ts";
 import { isGeneric } from "../text/generic.ts";
-import type { Rarity } from "../text/similarity.ts";
+import { cosine, coverage, type Rarity, type TextVector, vectorOf } from "../text/score.ts";
 import { termsOf } from "../text/terms.ts";
 
 const GENERIC_WEIGHT = 0.3;
@@ -19,28 +19,17 @@ const MOST_FILES = 50;
 
 /** A run that holds every word of a short query is relevant, however long its own text is. */
 const COVERED_RELEVANCE = 0.2;
+const FILE_COVERAGE = 1e-4;
 /** A query of nothing but generic words must be nearly a run's whole task. */
 const GENERIC_RELEVANCE = 0.7;
 
 export type Searchable = Pick<Run, "task" | "tags" | "files_touched">;
 
 function textWeights(text: string, rarity: Rarity = () => 1): Map<string, number> {
-  const seen = new Map<string, { first: number; count: number }>();
-  termsOf(text.slice(0, MOST_CHARACTERS)).forEach((term, place) => {
-    const known = seen.get(term);
-    if (known) known.count++;
-    else seen.set(term, { first: place, count: 1 });
-  });
-  const weights = new Map<string, number>();
-  let squares = 0;
-  for (const [term, { first, count }] of seen) {
+  return vectorOf(termsOf(text.slice(0, MOST_CHARACTERS)), (term, first, count) => {
     const lead = 1 + (LEAD_WEIGHT * LEAD_TERMS) / (LEAD_TERMS + first);
-    const weight = (1 + Math.log(count)) * lead * (isGeneric(term) ? GENERIC_WEIGHT : 1) * rarity(term);
-    weights.set(term, weight);
-    squares += weight * weight;
-  }
-  for (const [term, weight] of weights) weights.set(term, weight / Math.sqrt(squares));
-  return weights;
+    return (1 + Math.log(count)) * lead * (isGeneric(term) ? GENERIC_WEIGHT : 1) * rarity(term);
+  });
 }
 
 function fileTerm(path: string): string {
@@ -68,48 +57,33 @@ export function leastCoveredFor(relevance: number): number {
   return Math.sqrt(relevance / COVERED_RELEVANCE) * (1 - 1e-9);
 }
 
-export interface QueryTerm {
-  term: string;
-  weight: number;
-  /** Its part in telling what the query is about. The parts add up to 1 at most, and a generic word has none. */
-  share: number;
-}
-
 export class Query {
-  readonly terms: QueryTerm[];
-  private readonly isGeneric: boolean;
+  readonly vector: TextVector;
+  /** The terms that tell what it is about. A generic word is none, and a file's name makes a match but covers next to nothing. */
+  readonly subject: TextVector;
 
   constructor(task: string, rarity: Rarity) {
-    const words = [...textWeights(task, rarity)].map(([term, weight]) => ({
-      term,
-      weight,
-      share: isGeneric(term) ? 0 : weight * weight,
-    }));
-    const files = new Set(
+    const words = [...textWeights(task, rarity)];
+    const files =
       task
         .slice(0, MOST_CHARACTERS)
         .match(/(?<![\w.-])[\w-]+(?:\.[a-z]\w*)+/gi)
-        ?.map(fileTerm),
-    );
+        ?.map(fileTerm) ?? [];
     // A file name that most runs touch, such as index.ts, tells little.
     const weightOf = (term: string): number => (0.5 * rarity(term)) / rarity("");
-    this.terms = [...words, ...[...files].map((term) => ({ term, weight: weightOf(term), share: Number.MIN_VALUE }))];
-    this.isGeneric = this.terms.every(({ share }) => share === 0);
+    this.vector = new Map([...words, ...files.map((term) => [term, weightOf(term)] as const)]);
+    const telling = words.filter(([term]) => !isGeneric(term));
+    this.subject = new Map([...telling, ...files.map((term) => [term, FILE_COVERAGE] as const)]);
   }
 
-  /** From 0 to 1, given the sums of weight × weight and of `share` over the terms that a text has. */
+  /** From 0 to 1, given a text's `cosine` with the vector and its `coverage` of the subject. */
   relevance(product: number, covered: number): number {
-    if (this.isGeneric) return product >= GENERIC_RELEVANCE ? Math.min(1, product) : 0;
+    if (this.subject.size === 0) return product >= GENERIC_RELEVANCE ? Math.min(1, product) : 0;
     return covered === 0 ? 0 : Math.min(1, Math.max(product, COVERED_RELEVANCE * covered * covered));
   }
 
   relevanceOf(text: Searchable): number {
     const weights = weightsOf(text);
-    let [product, covered] = [0, 0];
-    for (const { term, weight, share } of this.terms) {
-      product += weight * (weights.get(term) ?? 0);
-      if (weights.has(term)) covered += share;
-    }
-    return this.relevance(product, covered);
+    return this.relevance(cosine(this.vector, weights), coverage(this.subject, weights));
   }
 }

@@ -3,7 +3,7 @@ import { DAY_MS } from "../../model/time.ts";
 import { sum } from "../../statistics/summaries.ts";
 import type { Workspace } from "../../store/workspace.ts";
 import type { RunOrCall } from "../runs.ts";
-import { inverseFrequency } from "../text/similarity.ts";
+import { inverseFrequency } from "../text/score.ts";
 import { PartReader } from "./part-reader.ts";
 import { Query } from "./relevance.ts";
 import { openRunIndex, type RunIndex, type UpdateElsewhere } from "./run-index.ts";

@@ -8,7 +8,7 @@ import {
 } from "../../model/schemas/retrospection.ts";
 import { packageVersion } from "../../system/package.ts";
 import { oneLine } from "../../text/escape.ts";
-import { saysTheSame } from "../lessons/add.ts";
+import { wordingOf } from "../lessons/add.ts";
 import { withoutInjectedText } from "../trust.ts";
 
 type Additions = Pick<Retrospection, "learnings" | "failures">;
@@ -58,7 +58,7 @@ export function additionsIn(retrospection: Retrospection | undefined, author: Au
 export function withAdditions(retrospection: Retrospection, additions: Additions): Retrospection {
   const [learnings, failures] = [[...retrospection.learnings], [...retrospection.failures]];
   for (const added of additions.learnings)
-    if (!learnings.some(({ id, insight }) => id === added.id || saysTheSame(insight, added.insight)))
+    if (!learnings.some(({ id, insight }) => id === added.id || wordingOf(insight) === wordingOf(added.insight)))
       learnings.push(added);
   for (const added of additions.failures)
     if (!failures.some(({ description }) => description === added.description)) failures.push(added);

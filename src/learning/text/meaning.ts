@@ -1,15 +1,15 @@
+// Vectors for short texts that may speak of one thing in different words. Synonyms are one term, and all weigh the same.
 import { groupBy } from "../../statistics/summaries.ts";
+import { likeness, type TextVector, vectorOf } from "./score.ts";
 import { termsOf } from "./terms.ts";
-import { EMPTY_WORDS, SYNONYMS, TOPICS } from "./vocabulary.ts";
-
-/** A text's terms with synonyms made one, for texts that may speak of one thing in different words. */
-export type Meaning = ReadonlySet<string>;
+import { EMPTY_WORDS, OPPOSITES, SYNONYMS, TOPICS } from "./vocabulary.ts";
 
 const TOPIC_MARK = "#";
-/** One word of a field tells more about a text than any other single word does. */
-const TOPIC_WEIGHT = 2;
+/** One word of a field tells more about a text than any other single word does, and covers twice as much of it. */
+const TOPIC_WEIGHT = Math.SQRT2;
 
 let lexicon: { empty: Set<string>; heads: Map<string, string>; topics: Map<string, string[][]> } | undefined;
+let opposites: string[][] | undefined;
 
 function lexiconOnce(): NonNullable<typeof lexicon> {
   if (lexicon) return lexicon;
@@ -22,38 +22,32 @@ function lexiconOnce(): NonNullable<typeof lexicon> {
   return lexicon;
 }
 
-/** What a text says. */
-export function meaningOf(text: string): Meaning {
+function conceptsOf(text: string): string[] {
   const { empty, heads } = lexiconOnce();
   const terms = termsOf(text.replace(/\btim(?:e[ds]?|ing)[ -]out/gi, "timeout"));
-  return new Set(terms.filter((term) => !empty.has(term)).map((term) => heads.get(term) ?? term));
+  return terms.filter((term) => !empty.has(term)).map((term) => heads.get(term) ?? term);
+}
+
+/** What a text says. */
+export function meaningOf(text: string): TextVector {
+  return vectorOf(conceptsOf(text), () => 1);
 }
 
 /** What a text is about: its meaning, and the fields that its words belong to. */
-export function subjectOf(text: string): Meaning {
+export function subjectOf(text: string): TextVector {
   const { topics } = lexiconOnce();
   const fields = termsOf(text).flatMap((term) => (topics.get(term) ?? []).flatMap(([, topic]) => topic ?? []));
-  return new Set([...meaningOf(text), ...fields]);
-}
-
-/** The share of one text that another covers, from 0 to 1. Unlike a cosine, it asks nothing of the other's length. */
-export function coverage(text: Meaning, by: Meaning): number {
-  let [shared, whole] = [0, 0];
-  for (const term of text) {
-    const weight = term.startsWith(TOPIC_MARK) ? TOPIC_WEIGHT : 1;
-    whole += weight;
-    if (by.has(term)) shared += weight;
-  }
-  return shared === 0 ? 0 : shared / whole;
-}
-
-/** How far each of two texts covers the other, from 0 to 1. */
-export function likeness(a: Meaning, b: Meaning): number {
-  return (coverage(a, b) + coverage(b, a)) / 2;
+  return vectorOf([...conceptsOf(text), ...fields], (term) => (term.startsWith(TOPIC_MARK) ? TOPIC_WEIGHT : 1));
 }
 
 /** Whether two short texts tell of one thing. A single shared word is not enough, unless it is all that they say. */
-export function tellTheSame(a: Meaning, b: Meaning): boolean {
-  const shared = [...a].filter((term) => b.has(term)).length;
-  return shared >= Math.min(2, Math.max(a.size, b.size)) && likeness(a, b) > 0.5;
+export function tellTheSame(a: TextVector, b: TextVector): boolean {
+  const shared = [...a.keys()].filter((term) => b.has(term)).length;
+  return shared >= Math.min(2, Math.max(a.size, b.size)) && likeness(a, b) > 0.5 && !areOpposed(a, b);
+}
+
+function areOpposed(a: TextVector, b: TextVector): boolean {
+  opposites ??= OPPOSITES.split(",").map(conceptsOf);
+  const sideOf = (term = ""): number => Number(a.has(term)) - Number(b.has(term));
+  return opposites.some(([one, other]) => sideOf(one) * sideOf(other) < 0);
 }

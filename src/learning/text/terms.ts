@@ -1,4 +1,5 @@
-import { stem } from "./stem.ts";
+import { stemmer as russianStem } from "@orama/stemmers/russian";
+import { stem as englishStem } from "porter2";
 
 const STOP_WORDS = new Set(
   `about above after again all also am an and any are as at be because been before being below between both but by can
@@ -16,13 +17,25 @@ const SHORT_FORMS = new Map(
     auth: "authentication",
     config: "configuration",
     db: "database",
-    dep: "dependency",
     dir: "directory",
     doc: "documentation",
     env: "environment",
     param: "parameter",
     repo: "repository",
-  }).map(([short, long]) => [stem(long), short]),
+  }).map(([short, long]) => [englishStem(long), short]),
+);
+
+/** The stemmer would make these one with "access", "depend", "perform", "product" and "response". */
+const OWN_STEMS = new Map(
+  Object.entries({
+    accessibility: "a11y",
+    accessible: "a11y",
+    dependencies: "dep",
+    dependency: "dep",
+    performance: "perf",
+    production: "prod",
+    responsive: "responsive",
+  }),
 );
 
 /** Scripts that put no space between words are read as overlapping pairs of characters. */
@@ -62,6 +75,12 @@ function termsOfWord(word: string, boundary: RegExp): string[] {
     .filter((part) => (part.length > 1 || part > "\u0e00") && !STOP_WORDS.has(part) && !/^\d\d$/.test(part))
     .map(stem)
     .map((term) => SHORT_FORMS.get(term) ?? term);
+}
+
+/** Snowball's, for English and Russian: "migrate", "migrating" and "migrations" are one term. */
+function stem(word: string): string {
+  if (/^[a-z]{4,}$/.test(word)) return OWN_STEMS.get(word) ?? englishStem(word);
+  return /^[а-яё]{4,}$/.test(word) ? russianStem(word) : word;
 }
 
 function unicodeRules(): NonNullable<typeof unicode> {

@@ -24,6 +24,11 @@ folder directory
 big large huge oversized
 image picture photo photograph`;
 
+/** Two texts that differ in one of these pairs are never the same, however much else they share. */
+export const OPPOSITES = `enable disable, include exclude, allow deny, allow forbid, accept reject, add remove,
+increase decrease, upgrade downgrade, install uninstall, lock unlock, encode decode, encrypt decrypt, sync async,
+import export, public private, true false, fast slow, large small, high low, long short, early late, minimum maximum`;
+
 /** Words that any advice or any complaint may hold, so that sharing them shows nothing. */
 export const EMPTY_WORDS = `always never use make made get got keep need want try new first thing way one sure good better
 project work time instead rather prior fail failure error issue problem cause session agent user said`;

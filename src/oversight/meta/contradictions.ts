@@ -1,5 +1,6 @@
 import { MEASURED_ORIGINS } from "../../learning/lessons/add.ts";
-import { coverage, type Meaning, meaningOf } from "../../learning/text/meaning.ts";
+import { meaningOf } from "../../learning/text/meaning.ts";
+import { coverage, type TextVector } from "../../learning/text/score.ts";
 import { stanceOf } from "../../learning/text/stance.ts";
 import type { Lesson } from "../../model/lesson.ts";
 import type { Subject } from "../../model/schemas/retrospection.ts";
@@ -12,8 +13,8 @@ export interface Contradiction {
 interface Position {
   lesson: Pick<Lesson, "id" | "text">;
   subject: Subject;
-  wanted: Meaning;
-  rejected: Meaning;
+  wanted: TextVector;
+  rejected: TextVector;
 }
 
 const MOST_CONTRADICTIONS = 20;
@@ -45,6 +46,6 @@ function conflictOf(asker: Position, warner: Position): string | null {
     return `${asker.lesson.id} recommends a command that ${warner.lesson.id} saw fail.`;
   const isAsked = coverage(warner.rejected, asker.wanted) >= 0.75 && coverage(warner.rejected, asker.rejected) < 0.5;
   if (!isAsked) return null;
-  const isSameMatter = coverage(asker.wanted, new Set([...warner.wanted, ...warner.rejected])) >= 0.5;
+  const isSameMatter = coverage(asker.wanted, new Map([...warner.wanted, ...warner.rejected])) >= 0.5;
   return isSameMatter ? `${asker.lesson.id} asks for what ${warner.lesson.id} warns against.` : null;
 }

@@ -1,6 +1,8 @@
 // On-topic advice shares few words with any one goal, so raw distance is near 1 for everything. A learning is therefore
 // set against its nearest passage of a wide reference, and that closeness against what is usual within the reference.
-import { coverage, type Meaning, subjectOf } from "../../learning/text/meaning.ts";
+
+import { subjectOf } from "../../learning/text/meaning.ts";
+import { coverage, type TextVector } from "../../learning/text/score.ts";
 import { SMALLEST_BATCH } from "../../model/schemas/human-policy.ts";
 import type { Learning } from "../../model/schemas/retrospection.ts";
 import { groupBy, mean, quantile } from "../../statistics/summaries.ts";
@@ -26,7 +28,7 @@ export interface Drift {
 
 interface Passage {
   text: string;
-  subject: Meaning;
+  subject: TextVector;
 }
 
 const PASSAGE = /\S.{0,400}(?=\s|$)|\S{1,400}/gs;
@@ -89,7 +91,7 @@ function passagesOf(texts: readonly string[]): Passage[] {
   return [...pieces].map((text) => ({ text, subject: subjectOf(text) })).filter(({ subject }) => subject.size > 0);
 }
 
-function nearestTo(subject: Meaning, passages: readonly Passage[]): { closeness: number; text: string | null } {
+function nearestTo(subject: TextVector, passages: readonly Passage[]): { closeness: number; text: string | null } {
   let best: { closeness: number; text: string | null } = { closeness: 0, text: null };
   for (const { text, subject: other } of passages) {
     const closeness = other === subject ? 0 : coverage(subject, other);

@@ -1,5 +1,7 @@
 import { errorTemplates } from "../../learning/failures/templates.ts";
-import { type Meaning, meaningOf, tellTheSame } from "../../learning/text/meaning.ts";
+import { wordingOf } from "../../learning/lessons/add.ts";
+import { meaningOf, tellTheSame } from "../../learning/text/meaning.ts";
+import type { TextVector } from "../../learning/text/score.ts";
 import { stableId } from "../../model/ids.ts";
 import type { Failure } from "../../model/schemas/retrospection.ts";
 import { groupBy } from "../../statistics/summaries.ts";
@@ -26,6 +28,8 @@ interface Flag extends Pick<Failure, "description" | "root_cause" | "prevention"
   place: number;
   /** What a program printed, for a failure that we found ourselves. Anything else is prose. */
   error: string | null;
+  /** For advice, which is the same only in the same words. */
+  wording?: string;
 }
 
 export const RECURRING = 3;
@@ -61,11 +65,18 @@ function flagsOf({ failures, learnings }: Episode, place: number): Flag[] {
   // Advice that one session after another gives and does not follow is an issue too.
   const unheeded = learnings
     .filter(({ applied, subject }) => !applied && subject.kind !== "error")
-    .map(({ insight }) => ({ place, description: insight, root_cause: null, prevention: null, error: null }));
+    .map(({ insight }) => ({
+      place,
+      description: insight,
+      root_cause: null,
+      prevention: null,
+      error: null,
+      wording: wordingOf(insight),
+    }));
   return [...failed, ...unheeded];
 }
 
-/** Printed errors are one by their known cause, else by their template. Prose joins the first group that tells of the same thing. */
+/** Printed errors are one by their known cause, else by their template. Other failures join the first group that tells of the same thing. */
 function groupFlags(flags: Flag[]): Flag[][] {
   const templates = errorTemplates(flags.flatMap(({ error }) => error ?? []));
   const printed = groupBy(
@@ -73,22 +84,26 @@ function groupFlags(flags: Flag[]): Flag[][] {
     ({ error, root_cause }) => root_cause ?? templates.get(error ?? "")?.id,
   );
   const groups = [...printed.values()].map((members) => ({ members, meanings: members.slice(0, 1).map(meaningsOf) }));
-  for (const flag of flags.filter(({ error }) => error === null)) {
+  for (const flag of flags.filter(({ error, wording }) => error === null && wording === undefined)) {
     const own = meaningsOf(flag);
-    const isAlike = (other: Meaning[]): boolean =>
-      own.some((text, part) => tellTheSame(text, other[part] ?? new Set()));
+    const isAlike = (other: TextVector[]): boolean =>
+      own.some((text, part) => tellTheSame(text, other[part] ?? new Map()));
     // Asking for half of a group keeps a chain of near matches from joining unlike things.
     const group = groups.find(({ meanings }) => meanings.filter(isAlike).length * 2 >= meanings.length);
     if (!group) groups.push({ members: [flag], meanings: [own] });
     else if (group.members.push(flag) <= MOST_WORDINGS) group.meanings.push(own);
   }
-  return groups.map(({ members }) => members);
+  const advice = groupBy(
+    flags.filter(({ wording }) => wording !== undefined),
+    ({ wording }) => wording,
+  );
+  return [...groups.map(({ members }) => members), ...advice.values()];
 }
 
-function meaningsOf({ description, root_cause }: Flag): Meaning[] {
+function meaningsOf({ description, root_cause }: Flag): TextVector[] {
   // A bare cause such as "unknown" says nothing about what happened.
   const cause = meaningOf(root_cause ?? "");
-  return [meaningOf(description), cause.size > 2 ? cause : new Set()];
+  return [meaningOf(description), cause.size > 2 ? cause : new Map()];
 }
 
 function issueOf(flags: Flag[], episodes: readonly Episode[]): Issue {

@@ -1,6 +1,7 @@
 import { gistOf } from "../../../text/error-signature.ts";
 import { oneLine } from "../../../text/escape.ts";
-import { coverage, meaningOf, subjectOf, tellTheSame } from "../../text/meaning.ts";
+import { meaningOf, subjectOf, tellTheSame } from "../../text/meaning.ts";
+import { coverage } from "../../text/score.ts";
 import { causeOf } from "../causes.ts";
 import { quoted, shown, stepName } from "../commands.ts";
 import { type Finder, type Finding, failedCalls } from "../finder.ts";

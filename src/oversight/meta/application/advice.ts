@@ -1,7 +1,8 @@
 import { MEASURED_ORIGINS } from "../../../learning/lessons/add.ts";
 import { lessonsOf } from "../../../learning/lessons/store.ts";
 import { retrospectionsOf } from "../../../learning/retrospection/store.ts";
-import { type Meaning, meaningOf } from "../../../learning/text/meaning.ts";
+import { meaningOf } from "../../../learning/text/meaning.ts";
+import type { TextVector } from "../../../learning/text/score.ts";
 import type { Lesson } from "../../../model/lesson.ts";
 import type { Subject } from "../../../model/schemas/retrospection.ts";
 import { groupBy } from "../../../statistics/summaries.ts";
@@ -10,13 +11,13 @@ import { inOrder } from "../episodes.ts";
 
 /** Something learned, in a form that later work can be held against. */
 export interface Advice extends Pick<Lesson, "id" | "aliases" | "text" | "evidence"> {
-  meaning: Meaning;
+  meaning: TextVector;
   subject: Subject;
   /** When it was first known, in milliseconds, and from which session. */
   since: number;
   source: string | null;
   /** The tasks that it was learned on. */
-  tasks: Meaning[];
+  tasks: TextVector[];
 }
 
 const MOST_TASKS = 10;

@@ -1,4 +1,5 @@
-import { coverage, likeness, type Meaning, meaningOf } from "../../../learning/text/meaning.ts";
+import { meaningOf } from "../../../learning/text/meaning.ts";
+import { coverage, likeness, type TextVector } from "../../../learning/text/score.ts";
 import { drawsOf } from "../../../learning/trials/draws.ts";
 import type { PatternThresholds } from "../../../model/settings/learning.ts";
 import { ratio, sum } from "../../../statistics/summaries.ts";
@@ -68,7 +69,7 @@ export async function applicationIn(workspace: Workspace, episodes: readonly Epi
   };
 }
 
-function findingOf(advice: Advice, episode: Episode, task: Meaning, thresholds: PatternThresholds): Finding {
+function findingOf(advice: Advice, episode: Episode, task: TextVector, thresholds: PatternThresholds): Finding {
   const known = declaredFinding(advice, episode) ?? findingInCalls(advice.subject, episode.calls);
   const callsTellAll = episode.calls.length > 0 && !["text", "correction"].includes(advice.subject.kind);
   if (known !== null || callsTellAll) return known;

@@ -3,6 +3,7 @@
 import { PATTERNS } from "../../../learning/patterns/rules.ts";
 import { toolFeatures } from "../../../learning/signals/features.ts";
 import { meaningOf, tellTheSame } from "../../../learning/text/meaning.ts";
+import { coverage } from "../../../learning/text/score.ts";
 import { stanceOf } from "../../../learning/text/stance.ts";
 import { isObject } from "../../../model/json.ts";
 import type { Run } from "../../../model/run.ts";
@@ -13,14 +14,17 @@ import type { Advice } from "./advice.ts";
 import type { Finding } from "./by-calls.ts";
 
 /** What it said itself: in its run's metadata, or by giving the same advice again with `applied` true or false. */
-export function declaredFinding({ id, aliases, meaning }: Advice, { runs, learnings }: Episode): Finding {
+export function declaredFinding({ id, aliases, text, meaning }: Advice, { runs, learnings }: Episode): Finding {
   const ids: unknown[] = [id, ...aliases];
   const names = (key: string): boolean =>
     runs.some(({ metadata }) => isObject(metadata) && [metadata[key]].flat().some((each) => ids.includes(each)));
   if (names("applied_lessons")) return "applied";
   if (names("ignored_lessons")) return "missed";
+  const forbids = (advice: string): boolean => coverage(meaningOf(advice), meaningOf(stanceOf(advice).rejected)) > 0.5;
+  const repeats = (advice: string): boolean =>
+    tellTheSame(meaningOf(advice), meaning) && forbids(advice) === forbids(text);
   const again = learnings.find(
-    (each) => each.author !== "spanloop" && (ids.includes(each.id) || tellTheSame(meaningOf(each.insight), meaning)),
+    (each) => each.author !== "spanloop" && (ids.includes(each.id) || repeats(each.insight)),
   );
   return again ? (again.applied ? "applied" : "missed") : null;
 }
