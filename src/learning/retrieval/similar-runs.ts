@@ -70,11 +70,14 @@ function search(index: RunIndex, task: string, limit: number, { project, clock }
   );
   const dropped = index.parts.map((_, place) => index.droppedFrom(place));
   const { min_relevance } = project.settings.learning;
-  const hits = readers.map((reader, place) => hitsIn(reader, query, min_relevance, dropped[place] as Set<number>));
+  const found = readers.map((reader, place) => textsIn(reader, query, min_relevance, dropped[place] as Set<number>));
   let best = 0;
-  for (const { relevances } of hits)
-    for (const value of relevances) if (value > best && value < SAME_TASK) best = value;
+  for (const { relevances, placesOf } of found)
+    relevances.forEach((value, hit) => {
+      if (value > best && value < SAME_TASK && placesOf(hit).length > 0) best = value;
+    });
   const cutOff = Math.max(min_relevance, SHARE_OF_BEST * Math.min(best, CLOSE_MATCH));
+  const hits = found.map((texts) => hitsIn(texts, cutOff));
 
   const now = clock().getTime();
   const counts = new Map<number, number>();
@@ -85,7 +88,6 @@ function search(index: RunIndex, task: string, limit: number, { project, clock }
       const ranks = new Float64Array(places.length);
       for (let hit = 0; hit < places.length; hit++) {
         const place = places[hit] as number;
-        if ((relevances[hit] as number) < cutOff) continue;
         const cell = ((outcomes[place] as number) << 16) | (patterns[place] as number);
         counts.set(cell, (counts.get(cell) ?? 0) + 1);
         const age = Math.max(0, now - (times[place] as number));
@@ -132,15 +134,30 @@ interface Hits {
   relevances: number[];
 }
 
-function hitsIn(reader: PartReader, query: Query, least: number, isDropped: Set<number>): Hits {
+interface FoundTexts extends Omit<Hits, "places"> {
+  /** Of the runs that have the text at this place in the lists, and still count. */
+  placesOf(hit: number): number[];
+}
+
+function textsIn(reader: PartReader, query: Query, least: number, isDropped: Set<number>): FoundTexts {
   const [{ texts, relevances }, runStarts] = [reader.search(query, least), reader.part.read("runStarts")];
+  const placesOf = (hit: number): number[] => {
+    const [text, places] = [texts[hit] as number, [] as number[]];
+    for (let place = runStarts[text] as number; place < (runStarts[text + 1] as number); place++)
+      if (!isDropped.has(place)) places.push(place);
+    return places;
+  };
+  return { reader, texts, relevances, placesOf };
+}
+
+function hitsIn({ reader, texts, relevances, placesOf }: FoundTexts, cutOff: number): Hits {
   const hits: Hits = { reader, texts: [], places: [], relevances: [] };
-  texts.forEach((text, found) => {
-    for (let place = runStarts[text] as number; place < (runStarts[text + 1] as number); place++) {
-      if (isDropped.has(place)) continue;
-      hits.texts.push(text);
+  relevances.forEach((relevance, hit) => {
+    if (relevance < cutOff) return;
+    for (const place of placesOf(hit)) {
+      hits.texts.push(texts[hit] as number);
       hits.places.push(place);
-      hits.relevances.push(relevances[found] as number);
+      hits.relevances.push(relevance);
     }
   });
   return hits;
