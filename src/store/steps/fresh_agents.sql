@@ -80,7 +80,7 @@ relays as (
         above.run_ending.error_message is null
         or contains(above.run_ending.error_message, split_part(below.error_message, chr(10), 1))
         or contains(lower(above.run_ending.error_message), lower(below.label))
-        or last_starts.start_ns < below.end_ns
+        or (last_starts.start_ns < below.end_ns and below.end_ns < above.end_ns)
     )
 ),
 -- The call on which an outcome shows that was declared for a run.
