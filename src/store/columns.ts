@@ -122,7 +122,12 @@ const ANY_CALL: Columns = {
   ...all("bigint", "start_ns", "end_ns"),
 };
 
-export const CALL_COLUMNS: Columns = { ...ANY_CALL, ...all("varchar", "tool", "sign", "sign_of"), is_leaf: "boolean" };
+export const CALL_COLUMNS: Columns = {
+  ...ANY_CALL,
+  ...all("varchar", "tool", "sign", "sign_of"),
+  /** Of a tool call that led to no agent: the key of its name, or `?` if it has a sign of delegation. */
+  leaf_key: "varchar",
+};
 
 export const AGENT_COLUMNS: Columns = {
   ...ANY_CALL,

@@ -92,7 +92,7 @@ function evenBatches(hot: HotFile[]): HotFile[][] {
   return [...groupBy(hot, batchOf).values()];
 }
 
-async function foldAndMerge(writer: Writer, cold: ColdFile[], hot: FactFile[], epoch: number): Promise<ColdFile[]> {
+async function foldAndMerge(writer: Writer, cold: ColdFile[], hot: HotFile[], epoch: number): Promise<ColdFile[]> {
   return mergeSmallFiles(writer, await writer.frugally((database) => fold(database, writer.layout, cold, hot, epoch)));
 }
 

@@ -1,9 +1,11 @@
+import { sum } from "../statistics/summaries.ts";
 import { allEnded } from "../system/all-ended.ts";
 import { type ColdQueries, writeColdFiles } from "./cold-writer.ts";
 import type { Database } from "./duckdb.ts";
 import { coldRowsSql, coldViewName, hotRowsSql, WITH_PLACES } from "./file-views.ts";
+import type { HotFile } from "./hot-files.ts";
 import { type Layout, readParquetSql } from "./layout.ts";
-import type { ColdFile, FactFile } from "./manifest.ts";
+import type { ColdFile } from "./manifest.ts";
 import { sqlTypeOf } from "./parquet/schema.ts";
 import { type Model, statementOf, withInputs } from "./sql-models.ts";
 import {
@@ -22,6 +24,9 @@ const JOIN_AS_WRITTEN = "set disabled_optimizers = 'join_order,build_side_probe_
 /** Hot files have many small pages, and DuckDB would ask the system for each. */
 const READ_AHEAD = "set global prefetch_all_parquet_files = true";
 
+/** Below this, planning an inline step for each of its readers costs more than storing its rows once. */
+const SMALL_BYTES = 15_000_000;
+
 const DERIVED_KINDS = REPLACEABLE_KINDS.filter((kind) => !isFactKind(kind));
 
 /** A trace that only got copies has the version that it had, and keeps its rows. */
@@ -36,12 +41,13 @@ export async function fold(
   database: Database,
   layout: Layout,
   cold: ColdFile[],
-  hot: FactFile[],
+  hot: HotFile[],
   epoch: number,
 ): Promise<ColdFile[]> {
+  const isSmall = sum(hot.map(({ bytes }) => bytes)) < SMALL_BYTES;
   const created = new Set<Model>();
   const create = (...names: string[]): string[] =>
-    withInputs(names).flatMap((model) => (created.has(model) ? [] : created.add(model) && statementOf(model)));
+    withInputs(names).flatMap((model) => (created.has(model) ? [] : created.add(model) && statementOf(model, isSmall)));
   const write = (kinds: TableKind[], preparation: string[] = [], more: ColdQueries = {}): Promise<ColdFile[]> => {
     const queries = { ...Object.fromEntries(kinds.map((kind) => [kind, freshRowsSql(kind, epoch)])), ...more };
     const statements = [...preparation, ...create(...kinds.map((kind) => `fresh_${kind}`))];

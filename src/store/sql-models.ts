@@ -99,13 +99,13 @@ export function withInputs(names: string[], all = allModels()): Model[] {
   return [...ordered];
 }
 
-export function statementOf({ name, sql, step }: Model): string {
-  return step ? `create ${step} ${name} as ${sql}` : sql;
+export function statementOf({ name, sql, step }: Model, asTable = false): string {
+  return step ? `create ${asTable ? "table" : step} ${name} as ${sql}` : sql;
 }
 
 /** Create every view and macro of the catalog, but for the views of files. */
 export function viewStatements(): string[] {
-  return withInputs(allModels().flatMap(({ name, step }) => (step ? [] : name))).map(statementOf);
+  return withInputs(allModels().flatMap(({ name, step }) => (step ? [] : name))).map(({ sql }) => sql);
 }
 
 /** Changes with any SQL that decides what compaction stores (`steps`), or with any SQL at all (`views`). */

@@ -58,6 +58,7 @@ test("--fix sets a damaged file aside, keeps the rest and makes the store privat
 
 test("a damaged catalog is made again, and a damaged journal is named", { tags: "slow" }, async () => {
   const { store, project, journal } = await workspaceWith([agent("coder")]);
+  await store.compact();
   await store.close();
   writeFileSync(store.layout.catalog, "garbage");
   writeFiles(store.path, { "journal/lessons.jsonl": '{"id":"a"}\n{"id"\n' });

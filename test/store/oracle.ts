@@ -60,11 +60,33 @@ export function expectedViews(revisions, tiers) {
       const isWithin = span.end_ns !== null && call.end_ns !== null && (span.start_ns + span.end_ns) / 2n < call.end_ns;
       return isWithin && call.start_ns < span.start_ns && caller.start_ns < span.start_ns;
     });
+  const startsInTheMiddleOfAnotherTop = (span) => {
+    const inTrace = spans.filter(
+      (other) => other.trace_id === span.trace_id && other.end !== "loop" && other.end_ns !== null,
+    );
+    const [host] = inTrace
+      .filter((top) => roleOf(top) === "agent" && !parentAgent(top) && top.start_ns < span.start_ns)
+      .sort((a, b) => Number(b.end_ns - a.end_ns || b.start_ns - a.start_ns));
+    if (!host || span.end_ns === null || host.name === span.name) return false;
+    const middle = (span.start_ns + span.end_ns) / 2n;
+    const waitsForModel = inTrace.some(
+      (call) =>
+        roleOf(call) === "llm" &&
+        parentAgent(call)?.span_id === host.span_id &&
+        ((call.start_ns <= span.start_ns && span.start_ns < call.end_ns) ||
+          (call.start_ns <= middle && middle <= call.end_ns)),
+    );
+    const startsLater = span.start_ns - host.start_ns > (host.end_ns - host.start_ns) / 100n;
+    return startsLater && middle < host.end_ns && span.end_ns <= host.end_ns && !waitsForModel;
+  };
   const order = ["strategic", "tactical", "operational"];
   const verdictOf = (span) => {
     const parent = parentAgent(span);
     if (span.end === "loop") return "unknown";
-    if (!parent) return span.end === "missing" || startsDuringToolOfAnotherTop(span) ? "unknown" : null;
+    if (!parent)
+      return span.end === "missing" || startsDuringToolOfAnotherTop(span) || startsInTheMiddleOfAnotherTop(span)
+        ? "unknown"
+        : null;
     if (!tiers[parent.name] || !tiers[span.name]) return "unknown";
     return [0, 1].includes(order.indexOf(tiers[span.name]) - order.indexOf(tiers[parent.name]))
       ? "allowed"

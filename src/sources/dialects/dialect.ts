@@ -38,6 +38,8 @@ export type Field =
 export interface Dialect extends Partial<Record<Field, Lookup[]>> {
   /** The instrumentation scopes that it is asked about. Without it, all. */
   scope?: RegExp;
+  /** In place of a scope: it is asked only about spans that have an attribute of such a name, which saves looking each one up. */
+  attributes?: RegExp;
   /** Undefined for a span that this dialect does not mark. */
   role?(span: Span): Role | undefined;
   /** For a span that is not what its marks say. */

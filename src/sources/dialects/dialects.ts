@@ -26,7 +26,7 @@ const DIALECTS: Dialect[] = [
   ...[langfuse, langSmith, mlflow, crewAiPrompts],
 ];
 
-/** The dialects that apply to one instrumentation scope. */
+/** The dialects that apply to one span. */
 export class Dialects {
   private readonly lookups = new Map<Field, Lookup[]>();
   private readonly having = new Map<keyof Dialect, Dialect[]>();
@@ -70,15 +70,33 @@ export class Dialects {
   }
 }
 
-const MOST_SCOPES = 1000;
-const byScope = new Map<string | null, Dialects>();
+/** A set of dialects as the bits of their places in the list. */
+const bitsOf = (isWanted: (dialect: Dialect) => boolean): number =>
+  DIALECTS.reduce((bits, dialect, place) => (isWanted(dialect) ? bits | (1 << place) : bits), 0);
 
-export function dialectsOf({ scope_name }: Span): Dialects {
-  let dialects = byScope.get(scope_name);
-  if (!dialects) {
-    if (byScope.size >= MOST_SCOPES) byScope.clear();
-    dialects = new Dialects(DIALECTS.filter(({ scope }) => scope?.test(scope_name ?? "") ?? true));
-    byScope.set(scope_name, dialects);
-  }
-  return dialects;
+const MOST_REMEMBERED = 10_000;
+
+function remembered<Key, Value>(compute: (key: Key) => Value): (key: Key) => Value {
+  const known = new Map<Key, Value>();
+  return (key) => {
+    let value = known.get(key);
+    if (value === undefined) {
+      if (known.size >= MOST_REMEMBERED) known.clear();
+      value = compute(key);
+      known.set(key, value);
+    }
+    return value;
+  };
+}
+
+const ofScope = remembered((name: string) =>
+  bitsOf(({ scope, attributes }) => !attributes && (scope?.test(name) ?? true)),
+);
+const ofAttribute = remembered((name: string) => bitsOf(({ attributes }) => attributes?.test(name) ?? false));
+const ofBits = remembered((bits: number) => new Dialects(DIALECTS.filter((_, place) => bits & (1 << place))));
+
+export function dialectsOf({ scope_name, attributes }: Span): Dialects {
+  let bits = ofScope(scope_name ?? "");
+  for (const name in attributes) bits |= ofAttribute(name);
+  return ofBits(bits);
 }

@@ -6,6 +6,7 @@ const byKind = roleBy(KIND, { tool: "tool", llm: "llm" });
 
 /** The LangSmith SDKs. They have no kind for an agent: LangGraph's metadata tells which chains are. */
 export const langSmith: Dialect = {
+  attributes: /^langsmith\.|^gen_ai\.(prompt|completion|usage\.input_token_details)$/,
   role: (span) => (span.attributes[KIND] === "chain" ? undefined : byKind(span)),
   // A prompt template gets the operation `chat`.
   correctRole: (span, marked) => (marked === "llm" && byKind(span) === "other" ? "other" : undefined),

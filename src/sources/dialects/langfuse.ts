@@ -27,6 +27,7 @@ const byType = roleBy(TYPE, { agent: "agent", tool: "tool", generation: "llm" })
 
 /** The Langfuse SDKs. */
 export const langfuse: Dialect = {
+  attributes: /^langfuse\./,
   // `span` is the default type, and says nothing.
   role: (span) => (span.attributes[TYPE] === "span" ? undefined : byType(span)),
   isEmbedding: ({ attributes }) => attributes[TYPE] === "embedding",

@@ -17,6 +17,7 @@ const byType = roleBy(typeOf, { agent: "agent", tool: "tool", llm: "llm", chat_m
 
 /** MLflow Tracing. */
 export const mlflow: Dialect = {
+  attributes: /^mlflow\./,
   role: (span) => (typeOf(span) === "UNKNOWN" ? undefined : byType(span)),
   shape: (span) => (typeOf(span) === "WORKFLOW" ? "steps" : undefined),
   isEmbedding: (span) => typeOf(span) === "EMBEDDING",

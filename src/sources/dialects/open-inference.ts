@@ -5,6 +5,7 @@ const KIND = "openinference.span.kind";
 
 /** OpenInference: LangChain, CrewAI, smolagents, OpenAI Agents, Agno, Claude Agent SDK. */
 export const openInference: Dialect = {
+  attributes: /^(openinference|llm|input|output|tool|graph)\.|^agent\.name$/,
   role: roleBy(KIND, { agent: "agent", tool: "tool", llm: "llm" }),
   correctRole({ name, scope_name }, marked) {
     // The LangChain tracer marks anything with "agent" in its name.

@@ -8,6 +8,7 @@ const byRequest = roleBy("llm.request.type", { chat: "llm", completion: "llm" })
 
 /** OpenLLMetry, and AGNTCY's ioa_observe, which mirrors it. Tokens and models use the GenAI keys. */
 export const traceloop: Dialect = {
+  attributes: /^(traceloop|ioa_observe|llm|gen_ai\.prompt|gen_ai\.completion)\.|^agent_id$/,
   role: (span) =>
     [byKind(span), byMirroredKind(span), byRequest(span)].reduce((role, next) =>
       role && role !== "other" ? role : (next ?? role),

@@ -8,6 +8,7 @@ with own_usage as (
         sum(cache_read_tokens)::bigint as cache_read_tokens,
         sum(cache_write_tokens)::bigint as cache_write_tokens,
         sum(cost_usd::decimal(27, 12))::double as cost_usd,
+        max(start_ns) as last_start_ns,
         -- Its first model call knows the task and the model.
         arg_min(if(role = 'llm', task, null), turn) as task,
         arg_min(if(role = 'llm', model, null), turn) as model
@@ -21,6 +22,7 @@ credits as materialized (
         unnest([run_owner, nullif(owner, run_owner)]) as row_id,
         role = 'tool' as is_tool,
         create_sort_key(start_ns, 'asc nulls last', end_ns, 'asc nulls last', span_id, 'asc nulls last') as turn,
+        start_ns,
         label as tool,
         if(outcome = 'failure' and not is_relayed, coalesce(error_message, ''), null) as error,
         if(outcome = 'success', files, null) as files,
@@ -29,7 +31,9 @@ credits as materialized (
     where role = 'tool' or cost_usd is not null
 ),
 tools as (
-    select row_id, list_grade_up(list(turn)) as turns, list_select(list(tool), turns) as names, list_select(list(error), turns) as errors
+    select
+        row_id, max(start_ns) as last_start_ns,
+        list_grade_up(list(turn)) as turns, list_select(list(tool), turns) as names, list_select(list(error), turns) as errors
     from credits
     where is_tool and row_id is not null
     group by row_id
@@ -62,20 +66,22 @@ first_tasks as (
 ),
 -- A failure that only passes on that of a call below it: it tells of that one, or nothing was done after that one.
 last_starts as (
-    select owner, max(start_ns) as start_ns
+    select row_id, max(start_ns) as start_ns
     from (
-        select owner, start_ns from in_trace where role = 'tool' or is_model_call
+        select row_id, last_start_ns as start_ns from own_usage
+        union all
+        select row_id, last_start_ns from tools
         union all
         select coalesce(parent, run_owner), start_ns from actors
     )
-    where owner in (select row_id from actors where run_ending.outcome = 'failure')
-    group by owner
+    where row_id in (select row_id from actors where run_ending.outcome = 'failure')
+    group by row_id
 ),
 relays as (
     select distinct above.row_id
     from (select unnest([parent, run_owner]) as above, row_id, label, end_ns, error_message from actors where outcome = 'failure') as below
     join actors as above on below.above = above.row_id and below.row_id <> above.row_id
-    left join last_starts on above.row_id = last_starts.owner
+    left join last_starts on above.row_id = last_starts.row_id
     where above.run_ending.outcome = 'failure' and (
         above.run_ending.error_message is null
         or contains(above.run_ending.error_message, split_part(below.error_message, chr(10), 1))
@@ -105,7 +111,7 @@ select
     actor.echo_of,
     coalesce(actor.label, actor.stated_agent) as agent,
     coalesce(actor.model, own_usage.model) as model,
-    own_usage.* exclude (row_id, task, model),
+    own_usage.* exclude (row_id, task, model, last_start_ns),
     parent.label as parent_agent,
     parent.span_id as parent_agent_span_id,
     -- An agent that is handed a conversation goes on with its task, whatever was said last.

@@ -18,7 +18,9 @@ select
     'no_agent' as gap,
     'unknown' as verdict
 from internal.actions as call
+-- Joined on a few values, so that DuckDB can skip the files that have none of them.
+join (select key from known union select '?') as suspect on leaf_key = suspect.key
 left join known on internal.name_key(coalesce(sign_of, tool)) = known.key
 left join callers on call.agent = callers.agent
-where is_leaf and (sign is not null or known.agent <> call.agent)
+where (sign is not null or known.agent <> call.agent)
     and not coalesce(sign = 'handoff' and (select ignores_handoffs from internal.policy), false)
