@@ -5,6 +5,8 @@ import { dataPath, scratchWorkspace } from "../support/scratch.ts";
 
 const expected = JSON.parse(readFileSync(dataPath("traces/expected.json"), "utf8"));
 
+const COWORKERS = ["Code Reviewer", "Coding Specialist", "Project Planner", "Research Specialist"];
+
 /** Where we name agents as their authors would, and the data set keeps the raw span names. */
 const BETTER_NAMES = {
   "langfuse/agno-2025-06-11.json": { agent_spans: { Agent: 1 } },
@@ -12,8 +14,11 @@ const BETTER_NAMES = {
   "strands-evals/smolagents.json": { agent_spans: { CodeAgent: 1 } },
   // A co-worker's call is the span of the tool that asked it.
   "sideseat/crewai.jsonl": {
-    agent_spans: { ...expected["sideseat/crewai.jsonl"].agent_spans, "Project Planner": 4 },
-    agent_edges: [{ parent: "Crew Manager", child: "Project Planner", count: 4 }],
+    agent_spans: {
+      ...expected["sideseat/crewai.jsonl"].agent_spans,
+      ...Object.fromEntries(COWORKERS.map((name) => [name, 1])),
+    },
+    agent_edges: COWORKERS.map((child) => ({ parent: "Crew Manager", child, count: 1 })),
     tool_calls: Object.fromEntries(
       Object.entries(expected["sideseat/crewai.jsonl"].tool_calls).filter(([tool]) => !tool.startsWith("Delegate")),
     ),

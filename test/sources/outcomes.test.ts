@@ -167,3 +167,17 @@ test.each([
   };
   expect(label(span("answer", { attributes }))).toMatchObject({ input_tokens: 1000, output_tokens: 100 });
 });
+
+test("CrewAI's co-worker and task are read from a dump that was cut short", () => {
+  const tool_string = 'Action Input: {"coworker": "Planner", "task": "Plan the \\"app\\"", "context": "A long story"}';
+  const attributes = {
+    "openinference.span.kind": "TOOL",
+    "input.value": JSON.stringify({ tool_string }).slice(0, -12),
+  };
+  const scope_name = "openinference.instrumentation.crewai";
+  expect(label(span("Delegate work to coworker._use", { scope_name, attributes }))).toMatchObject({
+    role: "agent",
+    label: "Planner",
+    task: 'Plan the "app"',
+  });
+});

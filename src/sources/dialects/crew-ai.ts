@@ -1,20 +1,27 @@
 import { type Json, parseJson } from "../../model/json.ts";
 import type { Span } from "../../model/span.ts";
-import { type Dialect, fieldOf, inside, matchIn } from "./dialect.ts";
+import { type Dialect, fieldOf, matchIn } from "./dialect.ts";
 
 const isDelegation = ({ name }: Span): boolean => /^(Delegate work|Ask question) to coworker\b/.test(name);
 const failureInAnswer = matchIn("output.value", /^Error executing task with agent '.*?'\. Error: (.+)/s);
 const isUnknownCoworker = ({ attributes }: Span): boolean =>
   /^\s*Error executing tool\. coworker mentioned not found/.test(String(attributes["output.value"]));
 
+/** A text field of a dump in JSON. These dumps are long, and a limit on attributes often cuts them short. */
+function textIn(dump: Json | undefined, name: string): Json | undefined {
+  const start = new RegExp(String.raw`"${name}": ?("(?:[^"\\]|\\[^u]|\\u\w{4})*)`).exec(String(dump))?.[1];
+  return fieldOf(dump, name) ?? (start && parseJson(`${start}"`));
+}
+
 /** Older versions give the model's whole reply, with the arguments somewhere in it. */
 function argument(name: string): (span: Span) => Json | undefined {
-  const [plain, inReply] = [
-    inside("input.value", name),
-    matchIn(inside("input.value", "tool_string"), new RegExp(`"${name}": ?("(?:[^"\\\\]|\\\\.)*")`)),
-  ];
-  return (span) => (isDelegation(span) ? (plain(span) ?? parseJson(inReply(span) ?? "")) : undefined);
+  return (span) => {
+    const input = isDelegation(span) ? span.attributes["input.value"] : undefined;
+    return input && (textIn(input, name) ?? textIn(textIn(input, "tool_string"), name));
+  };
 }
+
+const describedTask = ({ attributes }: Span): Json | undefined => textIn(attributes["output.value"], "description");
 
 const coworkerOf = argument("coworker");
 
@@ -40,7 +47,7 @@ export const crewAi: Dialect = {
   },
   isUnnamed: (span) => isDelegation(span) && coworkerOf(span) === undefined,
   agentName: [coworkerOf, "graph.node.id"],
-  task: [argument("task"), argument("question"), inside("output.value", "description"), firstTaskOfCrew],
+  task: [argument("task"), argument("question"), describedTask, firstTaskOfCrew],
   error: [failureInAnswer, (span) => (isUnknownCoworker(span) ? span.attributes["output.value"] : undefined)],
 };
 
