@@ -1,3 +1,4 @@
+import { context, propagation, trace } from "@opentelemetry/api";
 import { NodeSDK, tracing } from "@opentelemetry/sdk-node";
 import { afterEach, beforeAll, expect, test, vi } from "vitest";
 import { agent, childEnv, llm, tool } from "../../src/sdk/index.ts";
@@ -12,6 +13,10 @@ const finished = () => exporter.getFinishedSpans();
 beforeAll(() => {
   const spanProcessors = [new tracing.SimpleSpanProcessor(exporter)];
   new NodeSDK({ spanProcessors, autoDetectResources: false, metricReaders: [], logRecordProcessors: [] }).start();
+  // Other test files run in this process too.
+  return () => {
+    for (const global of [trace, context, propagation]) global.disable();
+  };
 });
 
 afterEach(() => {
