@@ -6,6 +6,7 @@ import { parseArgs } from "node:util";
 import { installCollector } from "./collector/install.ts";
 import { SETUPS } from "./frameworks/setups.ts";
 import { installFramework } from "./install/frameworks.ts";
+import { LOOPBACK_ONLY } from "./loopback-only.ts";
 import { installReleases } from "./release/install.ts";
 
 const { values } = parseArgs({
@@ -24,8 +25,7 @@ const stray = names.find((name) => !(name in INSTALLERS));
 if (stray) throw new Error(`--only: "${stray}" is not one of ${Object.keys(INSTALLERS).join(", ")}.`);
 const installed = Object.fromEntries(names.map((name) => [name, INSTALLERS[name]()]));
 
-const isolated = ["--net", "--map-root-user", "sh", "-c", 'ip link set lo up && exec "$@"', "sh"];
-const { status, error } = spawnSync("unshare", [...isolated, "npx", "vitest", "run", "--project", "live"], {
+const { status, error } = spawnSync("unshare", [...LOOPBACK_ONLY, "npx", "vitest", "run", "--project", "live"], {
   stdio: ["ignore", "inherit", "inherit"],
   env: {
     ...process.env,
