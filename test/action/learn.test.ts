@@ -185,7 +185,7 @@ describe("rules", () => {
   });
 });
 
-test("a tier violation is a warning that names the allowed route", async () => {
+test("a tier violation is a warning that names the allowed route", { tags: "slow" }, async () => {
   const settings = "agents: { cto: { tier: strategic }, coder: { tier: operational } }";
   const { warnings } = await learn(
     await workspaceWith(chains(2, ["coder"], { parent: "cto" }), { "spanloop.yaml": settings }),

@@ -65,7 +65,7 @@ test("a Command is a handoff, and one that goes back resumes", { tags: "slow" },
   ]);
 });
 
-test("a graph that loops over a model and its tools is one agent", async () => {
+test("a graph that loops over a model and its tools is one agent", { tags: "slow" }, async () => {
   const { store } = await workspaceWith([
     { ...graph, name: "helper" },
     node("agent", { at: 10 }),
@@ -154,7 +154,7 @@ const edges = async (spans) => {
 test.for([
   ["a node", "graph", "planner"],
   ["the graph", "planner", "llmCall"],
-])("a tool of a hand-built graph belongs to the agent that %s names", async ([, name, modelNode]) => {
+])("a tool of a hand-built graph belongs to the agent that %s names", { tags: "slow" }, async ([, name, modelNode]) => {
   const spans = [
     { ...graph, name },
     node(modelNode, { at: 10 }),
@@ -174,18 +174,22 @@ test.for([
     ["lead>coder", "planner>coder"],
   ],
   [["first"], ["lead>coder", "planner>coder"]],
-])("two agents that hand over to one name at once are both judged: %j", async ([receivers, expected]) => {
-  const sender = (name, at) => [
-    agent(name, { parent: "request", ms: 30 }),
-    tool("transfer_to_coder", { id: `from ${name}`, parent: name, at, ms: 1 }),
-  ];
-  const coders = receivers.map((id, place) => agent("coder", { id, parent: "request", at: 40 + place }));
-  expect(
-    await edges([span("request", { ms: 100 }), ...sender("planner", 20), ...sender("lead", 21), ...coders]),
-  ).toEqual(expected);
-});
+])(
+  "two agents that hand over to one name at once are both judged: %j",
+  { tags: "slow" },
+  async ([receivers, expected]) => {
+    const sender = (name, at) => [
+      agent(name, { parent: "request", ms: 30 }),
+      tool("transfer_to_coder", { id: `from ${name}`, parent: name, at, ms: 1 }),
+    ];
+    const coders = receivers.map((id, place) => agent("coder", { id, parent: "request", at: 40 + place }));
+    expect(
+      await edges([span("request", { ms: 100 }), ...sender("planner", 20), ...sender("lead", 21), ...coders]),
+    ).toEqual(expected);
+  },
+);
 
-test("agents that code runs side by side, and a handoff to a person, are no spawns", async () => {
+test("agents that code runs side by side, and a handoff to a person, are no spawns", { tags: "slow" }, async () => {
   expect(
     await edges([
       agent("planner", { ms: 500 }),
@@ -200,7 +204,7 @@ test("agents that code runs side by side, and a handoff to a person, are no spaw
 test.for([
   ["", "lead"],
   ["lead", ""],
-])("a remote agent is one call when one end has no name: %j", async ([client, server]) => {
+])("a remote agent is one call when one end has no name: %j", { tags: "slow" }, async ([client, server]) => {
   const end = (name, fields) => ({ ...agent(name, fields), name: "invoke_agent" });
   const remote = [
     end(client, { id: "client", parent: "planner", kind: 3 }),
@@ -209,7 +213,9 @@ test.for([
   expect(await edges([agent("planner"), ...remote])).toEqual(["planner>lead"]);
 });
 
-test("an OpenAI Agents span with no id is an agent if it calls a model, and a workflow if it holds agents", async () => {
+test("an OpenAI Agents span with no id is an agent if it calls a model, and a workflow if it holds agents", {
+  tags: "slow",
+}, async () => {
   const marked = (name, kind, parent) =>
     span(name, {
       parent,
@@ -281,7 +287,7 @@ test.each(["carries on", "goes down too"])(
   },
 );
 
-test("a failure that the agents above put in other words counts once", async () => {
+test("a failure that the agents above put in other words counts once", { tags: "slow" }, async () => {
   const failed = (status_message) => ({ status: "error", status_message });
   const team = (trace) => [
     agent("planner", { trace, ms: 100, ...failed("Could not finish") }),

@@ -70,7 +70,9 @@ test("filters narrow by time, service and agent, and a name is never SQL", async
   expect(await names({ agent: "nobody" })).toEqual([]);
 });
 
-test("with no agent in sight it groups by operation, and the snippet that it prints marks stored spans", async () => {
+test("with no agent in sight it groups by operation, and the snippet that it prints marks stored spans", {
+  tags: "slow",
+}, async () => {
   const name = "solve: #1";
   const workspace = await workspaceWith([
     span("main", { ms: 99 }),

@@ -19,7 +19,9 @@ test("reading prints one JSON value and leaves an empty folder empty", { tags: "
   expect(readdirSync(cwd)).toEqual([]);
 });
 
-test("--tag, --limit and --since mean the same for runs as elsewhere, and no lessons names the next step", async () => {
+test("--tag, --limit and --since mean the same for runs as elsewhere, and no lessons names the next step", {
+  tags: "slow",
+}, async () => {
   const records = [1, 2, 3].map((day) => ({
     id: `r${day}`,
     task: "Fix it",

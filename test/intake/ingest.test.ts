@@ -100,7 +100,7 @@ test("a Collector's file is read from where it was left, and is refused when cut
   expect(await follow()).toMatchObject({ spans: { added: 2, known: 0 }, refused: 0 });
 });
 
-test("a span file's everyday keys give its times, outcome, message and service", async () => {
+test("a span file's everyday keys give its times, outcome, message and service", { tags: "slow" }, async () => {
   const workspace = scratchWorkspace({
     "a/span.yaml":
       "id: a\nname: x\nstartedAt: 2026-03-01 10:00\nduration: 1.5s\noutcome: failed\nerror: boom\nservice: shop\ntaskType: fix\n",

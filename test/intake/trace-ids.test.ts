@@ -72,7 +72,7 @@ test("racing ingests end in one trace", { tags: "slow" }, async () => {
   expect(await stored(scratchWorkspace({}, { cwd }))).toEqual(JOINED);
 });
 
-test("a span follows its parent to another trace and back", async () => {
+test("a span follows its parent to another trace and back", { tags: "slow" }, async () => {
   const workspace = scratchWorkspace({ "leaf.yaml": FILES["leaf.yaml"] });
   for (const [edit, parent] of ["one", "two", "one"].entries()) {
     writeFiles(workspace.project.root, { "child.yaml": FILES["child.yaml"].replace("root", parent) });

@@ -40,7 +40,7 @@ test("half of a file makes no span, though it is valid YAML", async () => {
   expect(await stored(workspace)).toEqual(["abcdef unset"]);
 });
 
-test("the folder may appear later, and a bad file is reported once", async () => {
+test("the folder may appear later, and a bad file is reported once", { tags: "slow" }, async () => {
   const workspace = scratchWorkspace();
   const causes: string[] = [];
   const watcher = await watching(workspace, {

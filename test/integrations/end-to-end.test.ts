@@ -67,7 +67,7 @@ test("what two sessions learn in one worktree reaches a related prompt in anothe
   expect(scratchWorkspace({}, { cwd: repo }).journal.readLog("faults")).toEqual([]);
 });
 
-test("rows that are written after Stop are recorded, and the index is left current", async () => {
+test("rows that are written after Stop are recorded, and the index is left current", { tags: "slow" }, async () => {
   const repo = repository();
   const { claude, open } = await installed(repo);
   const whole = mendingSession("one", repo);

@@ -135,7 +135,9 @@ test("any JSON gives an event or a plain error", () => {
   fc.assert(property, { seed: 5, numRuns: 500 });
 });
 
-test("after a write the prompt hook loads neither DuckDB nor a parser, and has the index renewed behind it", async () => {
+test("after a write the prompt hook loads neither DuckDB nor a parser, and has the index renewed behind it", {
+  tags: "slow",
+}, async () => {
   const { cwd, workspace } = project({ "spanloop.yaml": TIERS });
   await spanloop(cwd, ["ingest", "-"], { input: '{"id": "r1", "task": "Fix the login", "outcome": "success"}' });
   const prompt = JSON.stringify({ hook_event_name: "UserPromptSubmit", session_id: "s1", cwd, prompt: "login" });

@@ -60,7 +60,7 @@ test.each([1, 2, 3])(
   },
 );
 
-test("of more runs than the limit, the latest of the window count", async () => {
+test("of more runs than the limit, the latest of the window count", { tags: "slow" }, async () => {
   const failed = (place: number) =>
     run(`r${place}`, { outcome: "failure", timestamp: minute(place), error_message: "disk is full" });
   const workspace = await workspaceWith(Array.from({ length: 10 }, (_, place) => failed(place)));

@@ -200,7 +200,9 @@ test("a lesson that only a query measured can be retired once a run was given it
   expect((await query(workspace, "login")).insights.map(({ id }) => id)).toEqual(others.map(({ id }) => id));
 });
 
-test("the index takes in a few runs without a rebuild, needs no SQL while current, and mends itself", async () => {
+test("the index takes in a few runs without a rebuild, needs no SQL while current, and mends itself", {
+  tags: "slow",
+}, async () => {
   const workspace = await workspaceWith(times(40, (n) => run(`r${n}`, { task: `Tune shard ${"x".repeat(n + 2)}` })));
   const cache = join(workspace.store.path, "cache");
   const base = join(cache, "runs-0.index");

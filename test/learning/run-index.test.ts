@@ -90,7 +90,9 @@ test("a caller that will not wait gets the index as it is, and is told that it i
   expect(updateElsewhere).toHaveBeenCalledOnce();
 });
 
-test("after a writer has caught up, query, status and learn need no SQL, and learn still tells of the change", async () => {
+test("after a writer has caught up, query, status and learn need no SQL, and learn still tells of the change", {
+  tags: "slow",
+}, async () => {
   const workspace = await workspaceWith(records(2));
   await learn(workspace);
   await workspace.store.append({ spans: [agent("coder")] });

@@ -41,7 +41,7 @@ test("a batch is written to its file, and judging it again stores nothing", asyn
   expect(batchesOf(workspace.journal).history(batch?.id ?? "")).toHaveLength(1);
 });
 
-test("retrospections that were put in the folder count, and a bad one is named", async () => {
+test("retrospections that were put in the folder count, and a bad one is named", { tags: "slow" }, async () => {
   const { workspace } = project();
   const files = times(5).map((told, day) => [`${day}.json`, `\ufeff${JSON.stringify(written(day, told))}`]);
   writeFiles(`${workspace.project.root}/.claude/cache/retrospections`, Object.fromEntries([...files, ["x.json", "{"]]));
@@ -166,7 +166,9 @@ test("a lesson expires unless a session confirms it or a human chose it", async 
   expect(listLessons(workspace, { statuses: ["retired"] })).toMatchObject([{ reasoning: /90 days/ }]);
 });
 
-test("an approved recommendation changes what the next retrospection finds, and is not made again", async () => {
+test("an approved recommendation changes what the next retrospection finds, and is not made again", {
+  tags: "slow",
+}, async () => {
   const { workspace, tell } = project();
   tell(...times(5, EMPTY_DATABASE));
   const id = (await batchOf(workspace)).recommendations[0]?.id ?? "";

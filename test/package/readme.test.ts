@@ -10,7 +10,7 @@ const blocksOf = (page, language) =>
     ([, block]) => block,
   );
 
-test("the README's commands work in an empty folder, in their order", async () => {
+test("the README's commands work in an empty folder, in their order", { tags: "slow" }, async () => {
   const [bin, cwd] = [scratch(), scratch()];
   symlinkSync(CLI, join(bin, "spanloop"));
   const env = { ...process.env, PATH: [bin, dirname(process.execPath), process.env.PATH].join(":") };

@@ -40,7 +40,9 @@ test("under --json, stdout holds the result alone", async () => {
   expect([JSON.parse(stdout), stderr]).toMatchObject([{ agent: "a", outcome: "success", exit_code: 0 }, "--json\n"]);
 });
 
-test("a nested exec in another folder joins the trace and the store, and a forbidden spawn is a warning", async () => {
+test("a nested exec in another folder joins the trace and the store, and a forbidden spawn is a warning", {
+  tags: "slow",
+}, async () => {
   const [cwd, elsewhere] = [scratch(), scratch()];
   const script = `cd "$0" && ${NESTED} --agent coder --tier operational -- true`;
   const { code, stderr } = await spanloop(cwd, [
@@ -80,7 +82,7 @@ test("under enforce, a forbidden command does not run", async () => {
   expect(await calls(cwd)).toMatchObject([{ agent: "boss", outcome: "failure" }]);
 });
 
-test("a killed exec leaves a call of unknown outcome and duration", async () => {
+test("a killed exec leaves a call of unknown outcome and duration", { tags: "slow" }, async () => {
   const cwd = scratch();
   await spanloop(cwd, ["exec", "--agent", "a", "--", "sh", "-c", "kill -9 $PPID"]);
   expect(await calls(cwd)).toMatchObject([{ agent: "a", outcome: "unknown", duration_ms: null }]);

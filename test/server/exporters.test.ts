@@ -2,7 +2,9 @@ import { expect, test } from "vitest";
 import { JS_EXPORTERS, rowsAfter, sendFixedSpans } from "../support/exporters.ts";
 import { spanId } from "../support/otlp.ts";
 
-test("the JavaScript exporters for JSON, gzipped protobuf and gRPC deliver the same rows", async () => {
+test("the JavaScript exporters for JSON, gzipped protobuf and gRPC deliver the same rows", {
+  tags: "slow",
+}, async () => {
   const [json, protobuf, grpc] = await Promise.all(
     Object.values(JS_EXPORTERS).map((exporter) => rowsAfter((address) => sendFixedSpans(exporter(address)))),
   );

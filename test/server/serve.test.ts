@@ -44,7 +44,9 @@ test("it prints its real ports, takes spans and files, and on SIGTERM stores all
   ]);
 });
 
-test("changed settings come into force, broken ones do not, and an idle store is compacted", async () => {
+test("changed settings come into force, broken ones do not, and an idle store is compacted", {
+  tags: "slow",
+}, async () => {
   const cwd = scratch();
   const { address, output } = await startServe(cwd, ["--no-grpc"], { SPANLOOP_TOKEN: "s3cret" });
   const attributes = [{ key: "prompt", value: { stringValue: "private" } }];

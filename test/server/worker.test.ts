@@ -30,7 +30,9 @@ function workerFor(workspace) {
   return worker;
 }
 
-test("serve answers senders while a query stands still, and outlives the process that ran it", async () => {
+test("serve answers senders while a query stands still, and outlives the process that ran it", {
+  tags: "slow",
+}, async () => {
   const cwd = scratch();
   const { address, child } = await startServe(cwd, ["--no-grpc"]);
   const get = (path: string) => fetch(`${address.http_url}${path}`);

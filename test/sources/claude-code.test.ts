@@ -96,7 +96,7 @@ test("a response in several rows counts once, with its last usage", () => {
   ]);
 });
 
-test("nested subagents sit under the calls that spawned them, in any order of files", async () => {
+test("nested subagents sit under the calls that spawned them, in any order of files", { tags: "slow" }, async () => {
   const files = [
     new Transcript()
       .user("Plan")
@@ -192,7 +192,9 @@ test("output is cut to the setting, and no file of the store keeps what is redac
   expect(files.filter((file) => readFileSync(join(file.parentPath, file.name)).includes("swordfish"))).toEqual([]);
 });
 
-test("a broken line is named and costs no other, and a transcript's companions are passed over", async () => {
+test("a broken line is named and costs no other, and a transcript's companions are passed over", {
+  tags: "slow",
+}, async () => {
   const { rows } = mended();
   const workspace = scratchWorkspace({
     "logs/s.jsonl": `${jsonl(rows.slice(0, 3))}{"type": oops}\n${jsonl(rows.slice(3))}`,

@@ -125,7 +125,9 @@ describe("tokens", () => {
     expect(label("embed", usage(9, { "gen_ai.operation.name": "embeddings" })).input_tokens).toBeUndefined();
   });
 
-  test("a total that arrives in a later request, and the cached and reasoning parts, add nothing", async () => {
+  test("a total that arrives in a later request, and the cached and reasoning parts, add nothing", {
+    tags: "slow",
+  }, async () => {
     const parts = {
       "gen_ai.usage.output_tokens": 8,
       "gen_ai.usage.reasoning.output_tokens": 6,

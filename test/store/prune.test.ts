@@ -11,7 +11,9 @@ const traceAt = (trace, days, lastDays = days) => [
   tool("b", { trace, parent: "boss", at: lastDays * DAY_MS + 2 }),
 ];
 
-test("prune drops whole old traces and their counts, keeps the journal, and lets them come back", async () => {
+test("prune drops whole old traces and their counts, keeps the journal, and lets them come back", {
+  tags: "slow",
+}, async () => {
   const workspace = scratchWorkspace({}, { clock: () => new Date("2026-03-31") });
   const { store, journal } = workspace;
   const old = traceAt("old", 0);

@@ -1,7 +1,9 @@
 import { expect, test } from "vitest";
 import { span, workspaceWith } from "../support/facts.ts";
 
-test("a reader that skips the backlog answers from what is compacted, and compacts nothing", async () => {
+test("a reader that skips the backlog answers from what is compacted, and compacts nothing", {
+  tags: "slow",
+}, async () => {
   const { store } = await workspaceWith([span("early")]);
   await store.compact();
   const compacted = store.version();

@@ -117,7 +117,7 @@ test("a grade changes one run of a trace, which keeps its key, and is a score of
   expect(await store.query("from internal.records")).toEqual([]);
 });
 
-test("a grade of a whole trace holds for each of its runs", async () => {
+test("a grade of a whole trace holds for each of its runs", { tags: "slow" }, async () => {
   const workspace = await workspaceWith(threeRuns());
   await setOutcome(workspace, "t1", "failure");
   for (const view of ["runs", "agent_calls"])
@@ -130,24 +130,26 @@ test.for([
     "a grade as format 1 has it",
     run("t1/gamma", { trace_id: "t1", agent: "gamma", outcome: "failure", source: "user" }),
   ],
-])("%s leaves the trace's other runs alone", async ([, record]) => {
+])("%s leaves the trace's other runs alone", { tags: "slow" }, async ([, record]) => {
   const { store } = await workspaceWith([...threeRuns(), record]);
   for (const view of ["runs", "agent_calls"]) expect(await outcomes(store, view)).toEqual(ONLY_GAMMA_FAILED);
 });
 
-test("a record that names none of a trace's agents stands for the whole trace", async () => {
+test("a record that names none of a trace's agents stands for the whole trace", { tags: "slow" }, async () => {
   const { store } = await workspaceWith([...threeRuns(), run("r", { trace_id: "t1", agent: "pipeline" })]);
   expect(await store.query("select id, agent from runs")).toEqual([{ id: "r", agent: "pipeline" }]);
 });
 
-test("a grade outlasts a record that takes its run's place", async () => {
+test("a grade outlasts a record that takes its run's place", { tags: "slow" }, async () => {
   const workspace = await workspaceWith([agent("boss")]);
   await setOutcome(workspace, "t1", "failure");
   await workspace.store.append({ runs: [run("r", { trace_id: "t1" })] });
   expect(await listRuns(workspace)).toMatchObject([{ id: "r", agent: "boss", outcome: "failure" }]);
 });
 
-test("a session over OTLP costs all its prompts, and keeps its later error, its key and its grade", async () => {
+test("a session over OTLP costs all its prompts, and keeps its later error, its key and its grade", {
+  tags: "slow",
+}, async () => {
   const prompt = (trace, at, cost, ending = {}) => [
     span("claude_code.interaction", { id: "p", trace, at, attributes: { "session.id": "s" }, ...ending }),
     llm("m", { trace, at, parent: "p", attributes: { "operation.cost": cost } }),

@@ -85,7 +85,7 @@ test("a view is exported as CSV whose cells cannot be formulas, or as JSONL", as
   });
 });
 
-test("text that starts with a byte-order mark keeps it in a query and in a restore", async () => {
+test("text that starts with a byte-order mark keeps it in a query and in a restore", { tags: "slow" }, async () => {
   const text = "\ufeffboom";
   const original = await workspaceWith([span(text, { status_message: text }), run(text, { tags: [text] })]);
   const restored = scratchWorkspace();

@@ -210,7 +210,7 @@ describe("values", () => {
     expect(new Set(rowIds).size).toBe(revisions.length + 1);
   });
 
-  test("whatever an SDK can send is stored", async () => {
+  test("whatever an SDK can send is stored", { tags: "slow" }, async () => {
     const attributes = {
       nul: "a\0b",
       half: "x\ud800",
@@ -306,7 +306,7 @@ describe("a user's query", () => {
   });
 });
 
-test("totals of spans read no attributes from the cold files", async () => {
+test("totals of spans read no attributes from the cold files", { tags: "slow" }, async () => {
   const { store } = await workspaceWith([tool("a")]);
   await store.compact();
   await store.append({ spans: [tool("b")] });

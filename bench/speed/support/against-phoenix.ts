@@ -72,7 +72,8 @@ async function phoenixBackend(): Promise<Backend> {
   });
   process.once("exit", () => child.kill("SIGKILL"));
   await until(async () => {
-    if (child.exitCode !== null) throw new Error(`Phoenix ended with ${child.exitCode} before it listened: ${lastWords}`);
+    if (child.exitCode !== null)
+      throw new Error(`Phoenix ended with ${child.exitCode} before it listened: ${lastWords}`);
     return (await fetch(`${url}/healthz`).catch(() => null))?.ok === true;
   }, 500);
   const readSpans = async (id: string): Promise<number> =>

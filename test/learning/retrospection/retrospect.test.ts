@@ -33,7 +33,9 @@ const WRITTEN = {
 };
 const written = (changes = {}) => parseWritten("notes.json", JSON.stringify({ ...WRITTEN, ...changes }));
 
-test("a test command is injected once it has worked in two sessions, and without what any tool printed", async () => {
+test("a test command is injected once it has worked in two sessions, and without what any tool printed", {
+  tags: "slow",
+}, async () => {
   const workspace = await ingested([mending("session-1"), mending("session-2", 60)]);
   rmSync(join(workspace.project.root, "logs"), { recursive: true });
   await retrospect(workspace, { target: "session-1" });

@@ -87,7 +87,7 @@ test("what is withheld is not injected in any wording, and a held-out run gets n
   expect(drawsOf(workspace.journal, "z")).toEqual([]);
 });
 
-test("a draw is joined once to its run, by id or by session, on one basis", async () => {
+test("a draw is joined once to its run, by id or by session, on one basis", { tags: "slow" }, async () => {
   const { workspace, lessons } = fleet(policy(0.5));
   for (const id of ["retried", "session", "traced", "unfinished"]) drawLessons(workspace, id, lessons);
   await workspace.store.append({
