@@ -68,8 +68,11 @@ async function fill(cli: string, cwd: string) {
 
 const sorted = (rows: object[]) => rows.toSorted((a, b) => canonicalJson(a).localeCompare(canonicalJson(b)));
 
-/** Results that were corrected since: an outcome that is declared for a run now holds for its top agent's call too. */
+/** Results that have changed on purpose, turned back into what the release gave. */
 const CORRECTED = {
+  // A session that has no transcript is now keyed by its id, since its first prompt may come late.
+  runs: "(select * replace (replace(run_key, 'session/fetched', 'braintrust-fetched/fetched') as run_key) from runs)",
+  // An outcome that is declared for a run now holds for its top agent's call too.
   agent_calls: "(select * replace (traced_outcome as outcome) from agent_calls)",
   agent_stats: `(
     select * replace (good as successes, bad as failures, rate as success_rate)
@@ -79,6 +82,14 @@ const CORRECTED = {
       from agent_calls group by agent
     ) using (agent))`,
 };
+
+/** A grade once gave its run the key and the times of a record. Now the run keeps its own, and its id is the same. */
+const comparable = (rows) =>
+  sorted(
+    rows.map((row) =>
+      row.source === "user" ? { ...row, run_key: null, created_at: null, extra: Object.keys(row.extra) } : row,
+    ),
+  );
 
 const notesOf = (runs) => sorted(runs.flatMap(({ id, notes }) => (notes.length > 0 ? [{ id, notes }] : [])));
 
@@ -110,7 +121,7 @@ describe.runIf(installed.release).for(installed.release ?? [{}])("all that $comm
   async function expectAllKept(cwd: string) {
     for (const [view, rows] of Object.entries(views)) {
       const sql = `select ${Object.keys(rows[0]).map((name) => `"${name}"`)} from ${CORRECTED[view] ?? view}`;
-      expect.soft(sorted(await spanloopJson(cwd, ["sql", sql])), view).toEqual(sorted(rows));
+      expect.soft(comparable(await spanloopJson(cwd, ["sql", sql])), view).toEqual(comparable(rows));
     }
     expect(notesOf(await spanloopJson(cwd, ["runs", "--last", "0"]))).toEqual(notes);
   }
