@@ -55,9 +55,7 @@ test("check on paths leaves no store, and a record that it could not read keeps 
   expect(readdirSync(env.TMPDIR)).toEqual([]);
 });
 
-test("check runs a command and judges what it exports; the command's failure fails it too", {
-  tags: "slow",
-}, async () => {
+test("check runs a command and judges what it exports; the command's failure fails it too", async () => {
   const folder = scratch({ "spanloop.yaml": TIERS, "send.mjs": SENDER });
   const run = (child: string, code: number) =>
     spanloop(folder, ["check", "--json", "--", process.execPath, "send.mjs", bossSpawns(child), `${code}`]);

@@ -91,7 +91,7 @@ test("an agent that gets the hard type of task does not lose for it, and retries
   expect(standingsOf(retried, 0.05).map(({ verdict }) => verdict)).toEqual(["unclear", "unclear"]);
 });
 
-test("the cadences find clusters, winners and rules, and a second turn adds nothing", { tags: "slow" }, async () => {
+test("the cadences find clusters, winners and rules, and a second turn adds nothing", async () => {
   const { workspace } = clocked();
   const said = { "output.value": "This should fix the crash.", "run.outcome": "failure" };
   await workspace.store.append({

@@ -93,41 +93,35 @@ test("goals decide the order of the lessons that fit", async () => {
   }
 });
 
-test.each(["command", "policy", "environment"])(
-  "a pause by %s stops advice, and not recording",
-  { tags: "slow" },
-  async (way) => {
-    const { workspace, tell } = project("intent: { constraints: [Never push to main] }");
-    const { root } = workspace.project;
-    const env = way === "environment" ? { ...process.env, SPANLOOP_PAUSE: "1" } : process.env;
-    if (way === "command") pause(workspace);
-    if (way === "policy") writeFiles(root, { [POLICY]: "paused: true\nintent: { constraints: [Never push to main] }" });
-    workspace.project.env = env;
+test.each(["command", "policy", "environment"])("a pause by %s stops advice, and not recording", async (way) => {
+  const { workspace, tell } = project("intent: { constraints: [Never push to main] }");
+  const { root } = workspace.project;
+  const env = way === "environment" ? { ...process.env, SPANLOOP_PAUSE: "1" } : process.env;
+  if (way === "command") pause(workspace);
+  if (way === "policy") writeFiles(root, { [POLICY]: "paused: true\nintent: { constraints: [Never push to main] }" });
+  workspace.project.env = env;
 
-    const failure = { outcome: "failure" as const, tests_passed: false, error_message: "The request timed out" };
-    await workspace.store.append({
-      runs: [1, 2, 3].map((n) => run(`deploy ${n}`, failure)),
-      spans: [1, 2, 3].map((n) => agent("deployer", { trace: `t${n}`, status: "error", status_message: "timed out" })),
-    });
-    tell(...times(4, { failed: ["The database was empty"] }));
-    await retrospect(workspace, { written: written(5, { learned: ["Seed the database first"] }) });
-    await learn(workspace);
-    expect((await batchOf(workspace)).recurring_issues).toHaveLength(1);
-    expect(injectionText(await query(workspace, "deploy"))).toBe("");
-    expect([...lessonsOf(workspace.journal).all(), ...listProposals(workspace)]).toEqual([]);
+  const failure = { outcome: "failure" as const, tests_passed: false, error_message: "The request timed out" };
+  await workspace.store.append({
+    runs: [1, 2, 3].map((n) => run(`deploy ${n}`, failure)),
+    spans: [1, 2, 3].map((n) => agent("deployer", { trace: `t${n}`, status: "error", status_message: "timed out" })),
+  });
+  tell(...times(4, { failed: ["The database was empty"] }));
+  await retrospect(workspace, { written: written(5, { learned: ["Seed the database first"] }) });
+  await learn(workspace);
+  expect((await batchOf(workspace)).recurring_issues).toHaveLength(1);
+  expect(injectionText(await query(workspace, "deploy"))).toBe("");
+  expect([...lessonsOf(workspace.journal).all(), ...listProposals(workspace)]).toEqual([]);
 
-    resume(workspace);
-    writeFiles(root, { [POLICY]: "" });
-    workspace.project.env = process.env;
-    expect(pauseReason(workspace)).toBeNull();
-    await learn(workspace);
-    await batchOf(workspace);
-    expect(new Set(listProposals(workspace).map(({ origin }) => origin))).toEqual(
-      new Set(["learn", "meta-retrospect"]),
-    );
-    expect(lessonsOf(workspace.journal).all()).not.toEqual([]);
-  },
-);
+  resume(workspace);
+  writeFiles(root, { [POLICY]: "" });
+  workspace.project.env = process.env;
+  expect(pauseReason(workspace)).toBeNull();
+  await learn(workspace);
+  await batchOf(workspace);
+  expect(new Set(listProposals(workspace).map(({ origin }) => origin))).toEqual(new Set(["learn", "meta-retrospect"]));
+  expect(lessonsOf(workspace.journal).all()).not.toEqual([]);
+});
 
 test("the kill switch works beside broken settings, the guard goes on, and resume tells what still holds", async () => {
   const folder = scratch({ "spanloop.yaml": "nonsense: [", [POLICY]: "paused: true" });

@@ -96,7 +96,7 @@ test("a response in several rows counts once, with its last usage", () => {
   ]);
 });
 
-test("nested subagents sit under the calls that spawned them, in any order of files", { tags: "slow" }, async () => {
+test("nested subagents sit under the calls that spawned them, in any order of files", async () => {
   const files = [
     new Transcript()
       .user("Plan")

@@ -11,9 +11,7 @@ const traceAt = (trace, days, lastDays = days) => [
   tool("b", { trace, parent: "boss", at: lastDays * DAY_MS + 2 }),
 ];
 
-test("prune drops whole old traces and their counts, keeps the journal, and lets them come back", {
-  tags: "slow",
-}, async () => {
+test("prune drops whole old traces and their counts, keeps the journal, and lets them come back", async () => {
   const workspace = scratchWorkspace({}, { clock: () => new Date("2026-03-31") });
   const { store, journal } = workspace;
   const old = traceAt("old", 0);
