@@ -27,8 +27,13 @@ export function gradeOf(
 }
 
 /** In format 1, and in its exports, a grade is a run record of the source `user`. Null for any other record. */
-export function gradeInRecord({ source, id, trace_id, outcome, created_at }: RunRecord, now: Date): Score | null {
+export function gradeInRecord(record: RunRecord, now: Date): Score | null {
+  const { source, id, trace_id, outcome, extra, created_at = now.toISOString() } = record;
   if (source !== "user" || trace_id === null) return null;
   const span_id = id.startsWith(`${trace_id}/`) ? id.slice(trace_id.length + 1) : null;
-  return gradeOf({ trace_id, span_id, run_key: span_id && id }, outcome, created_at ?? now.toISOString());
+  return gradeOf(
+    { trace_id, span_id, run_key: span_id && id },
+    outcome,
+    typeof extra.declared_at === "string" ? extra.declared_at : created_at,
+  );
 }

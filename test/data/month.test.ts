@@ -60,7 +60,11 @@ test("a month of serve runs all four cadences with no human, and makes up for a 
     for (let hour = from; hour < to; hour++) {
       const logged = journal.sizeOf("logs/cadence-hourly");
       now = START + hour * HOUR_MS;
-      await vi.waitUntil(() => journal.sizeOf("logs/cadence-hourly") !== logged, { timeout: 120_000, interval: 5 });
+      // The size also changes when the log is rotated.
+      const hasHadTurn = () =>
+        journal.sizeOf("logs/cadence-hourly") !== logged &&
+        Date.parse(lastDone(journal, "hourly")?.period) === now - (now % HOUR_MS);
+      await vi.waitUntil(hasHadTurn, { timeout: 120_000, interval: 5 });
       if (hour % 24 !== 9) continue;
       const headers = { "content-type": "application/json" };
       expect(await (await fetch(url, { method: "POST", headers, body: dayOfWork(now) })).json()).toEqual({});

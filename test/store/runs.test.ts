@@ -147,7 +147,7 @@ test("a grade outlasts a record that takes its run's place", { tags: "slow" }, a
   expect(await listRuns(workspace)).toMatchObject([{ id: "r", agent: "boss", outcome: "failure" }]);
 });
 
-test("a session over OTLP costs all its prompts, and keeps its later error, its key and its grade", {
+test("a session over OTLP costs all its prompts, and keeps its later error and its grade", {
   tags: "slow",
 }, async () => {
   const prompt = (trace, at, cost, ending = {}) => [
@@ -162,5 +162,5 @@ test("a session over OTLP costs all its prompts, and keeps its later error, its 
   expect(session).toMatchObject({ id: "s", cost_usd: 6, outcome: "failure", error_message: "overloaded" });
   await setOutcome(workspace, "s", "partial");
   await workspace.store.append({ spans: prompt("earlier", 0, 2) });
-  expect(await listRuns(workspace)).toMatchObject([{ run_key: session.run_key, cost_usd: 8, outcome: "partial" }]);
+  expect(await listRuns(workspace)).toMatchObject([{ id: "s", cost_usd: 8, outcome: "partial" }]);
 });

@@ -83,13 +83,9 @@ const CORRECTED = {
     ) using (agent))`,
 };
 
-/** A grade once gave its run the key and the times of a record. Now the run keeps its own, and its id is the same. */
+/** A grade once gave its run the key and the time of a record. Now the run keeps its own, and its id is the same. */
 const comparable = (rows) =>
-  sorted(
-    rows.map((row) =>
-      row.source === "user" ? { ...row, run_key: null, created_at: null, extra: Object.keys(row.extra) } : row,
-    ),
-  );
+  sorted(rows.map((row) => (row.source === "user" ? { ...row, run_key: null, created_at: null } : row)));
 
 const notesOf = (runs) => sorted(runs.flatMap(({ id, notes }) => (notes.length > 0 ? [{ id, notes }] : [])));
 

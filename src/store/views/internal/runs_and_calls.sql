@@ -5,12 +5,12 @@ create view internal.runs_and_calls as
 with by_key as (select run_key, max(grade) as grade from internal.grades group by run_key),
 by_trace as (select trace_id, list(grade order by grade) as grades from internal.grades group by trace_id),
 graded as (
-    select run.*, if(is_nested, null, greatest(by_key.grade, internal.last_word(by_trace.grades, address))) as grade
+    select run.*, if(is_nested, null, greatest(by_key.grade, grade_of_a_prompt, internal.last_word(by_trace.grades, address))) as grade
     from internal.ungraded_runs as run
     left join by_key on run.run_key = by_key.run_key
     left join by_trace on run.trace_id = by_trace.trace_id
 )
-select * exclude (grade, address) replace (
+select * exclude (grade, grade_of_a_prompt, address) replace (
     coalesce(grade.outcome, outcome) as outcome,
     if(grade is null, outcome_basis, 'declared') as outcome_basis,
     if(grade is null, source, 'user') as source,

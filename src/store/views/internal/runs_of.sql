@@ -54,7 +54,8 @@ create macro internal.runs_of(traced) as table
         record.extra,
         false as is_nested,
         coalesce(trace.is_relayed, false) as is_relayed,
-        trace.address
+        trace.address,
+        trace.grade_of_a_prompt
     from internal.records as record
     left join attempts on record.run_key = attempts.run_key
     left join claims as trace on record.run_key = trace.record_key
@@ -62,7 +63,7 @@ create macro internal.runs_of(traced) as table
     union all by name
 
     select seen.* exclude (echo_of), 1::bigint as attempt
-    from (select * from named union all select * exclude (traces) from sessions) as seen
+    from (select * from named union all by name select * exclude (traces) from sessions) as seen
     left join claimed on seen.trace_id = claimed.trace_id
     where claimed.trace_id is null or not (is_all_claimed or list_contains(claimed_keys, run_key))
 )
