@@ -70,8 +70,6 @@ const sorted = (rows: object[]) => rows.toSorted((a, b) => canonicalJson(a).loca
 
 /** Results that have changed on purpose, turned back into what the release gave. */
 const CORRECTED = {
-  // A session that has no transcript is now keyed by its id, since its first prompt may come late.
-  runs: "(select * replace (replace(run_key, 'session/fetched', 'braintrust-fetched/fetched') as run_key) from runs)",
   // An outcome that is declared for a run now holds for its top agent's call too.
   agent_calls: "(select * replace (traced_outcome as outcome) from agent_calls)",
   agent_stats: `(
