@@ -38,7 +38,7 @@ const inputs = () => [
 const VIEWS = ["spans", "traces", "agent_calls", "tool_calls", "llm_calls", "spawns", "sequences", "runs"];
 const ROWS = `select ${VIEWS.map((view) => `(select [count(*), bit_xor(hash(row))]::varchar from ${view} as row) as ${view}`)}`;
 
-describe.runIf(installed.release).for(installed.release ?? [{}])("a store of $commit", ({ cli }) => {
+describe.runIf(installed.release).each(installed.release ?? [{}])("a store of $commit", ({ cli }) => {
   async function stores() {
     const [old, fresh] = [scratch(FILES), scratch(FILES)];
     const released = (...args) => execFileSync(process.execPath, [cli, ...args], { cwd: old, encoding: "utf8" });

@@ -87,7 +87,7 @@ const comparable = (rows) =>
 
 const notesOf = (runs) => sorted(runs.flatMap(({ id, notes }) => (notes.length > 0 ? [{ id, notes }] : [])));
 
-describe.runIf(installed.release).for(installed.release ?? [{}])("all that $commit can store", ({ cli }) => {
+describe.runIf(installed.release).each(installed.release ?? [{}])("all that $commit can store", ({ cli }) => {
   let filled: string;
   /** The rows of each public view, and the notes on runs, as that release gave them. */
   const views: Record<string, Record<string, unknown>[]> = {};
