@@ -12,9 +12,6 @@ export type RunOrCall = Run & {
   is_relayed: boolean;
 };
 
-/** Changes whenever anything about a run does. It has 53 bits, which a JSON number holds exactly. */
-const FINGERPRINT = "(hash(run) >> 11)::double";
-
 /** Learning holds its runs in memory, so of a larger store it takes the latest. */
 export const MOST_LEARNED_FROM = 250_000;
 
@@ -46,8 +43,6 @@ export function startedSince(time: string): string {
   return `(start_time >= ${sqlText(time)}::timestamp or start_time is null)`;
 }
 
-type Fingerprinted = RunOrCall & { fingerprint: number };
-
 const iso = (column: string): string => `strftime(${column}, '%Y-%m-%dT%H:%M:%S.%gZ') as ${column}`;
 
 /** The runs and nested agent calls that a SQL condition picks, with our own injected text taken out of their tasks. */
@@ -55,7 +50,7 @@ export async function runsAndCalls(
   { store }: Workspace,
   condition = "true",
   parameters: SqlParameters = {},
-): Promise<Fingerprinted[]> {
+): Promise<RunOrCall[]> {
   if (!store.exists) return [];
   return runsOfRows(await store.query(runsSql((await learnedFrom(store)).table, condition), parameters));
 }
@@ -78,14 +73,14 @@ export function allRuns(workspace: Workspace): Promise<readonly RunOrCall[]> {
 export function runsSql(table: string, condition: string): string {
   return `select to_json(picked) as run
     from (
-      select * replace (${iso("timestamp")}, ${iso("created_at")}), ${FINGERPRINT} as fingerprint
+      select * replace (${iso("timestamp")}, ${iso("created_at")})
       from ${table} as run
       where ${condition}
     ) as picked
     order by run_key`;
 }
 
-export function runsOfRows(rows: { run: Fingerprinted }[]): Fingerprinted[] {
+export function runsOfRows(rows: { run: RunOrCall }[]): RunOrCall[] {
   for (const { run } of rows) run.task &&= withoutInjectedText(run.task);
   return rows.map(({ run }) => run);
 }

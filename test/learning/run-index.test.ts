@@ -30,7 +30,7 @@ async function indexed(workspace: Workspace) {
   return runs.sort((a, b) => (a.run_key < b.run_key ? -1 : 1));
 }
 
-const stored = async (workspace: Workspace) => (await runsAndCalls(workspace)).map(({ fingerprint, ...rest }) => rest);
+const stored = (workspace: Workspace) => runsAndCalls(workspace);
 
 test("after each kind of change the index holds what the store does, and its first part is left alone", {
   tags: "slow",

@@ -82,7 +82,7 @@ export function encodePart(
     if (!kindPlaces.has(kind)) kindPlaces.set(kind, kindPlaces.size);
     return kindPlaces.get(kind) as number;
   });
-  const fields = Object.keys(runs[0] ?? {}).filter((field) => field !== "task" && field !== "fingerprint");
+  const fields = Object.keys(runs[0] ?? {}).filter((field) => field !== "task");
   const records = [
     ...runs.map((run) => fields.map((field) => run[field as keyof RunOrCall])),
     ...tasks,
