@@ -1,3 +1,4 @@
+import { keepFault } from "../journal/faults.ts";
 import { isKept } from "../learning/cache.ts";
 import { FINDINGS_CACHE, findings } from "../learning/findings.ts";
 import { openRunIndex } from "../learning/retrieval/run-index.ts";
@@ -20,10 +21,6 @@ export async function catchUp(workspace: Workspace): Promise<void> {
     if (isKept(workspace, FINDINGS_CACHE)) await findings(workspace);
     if (isKept(workspace, SURVEY_CACHE)) await currentSurvey(workspace);
   } catch (error) {
-    try {
-      journal.log("faults", { where: "catching up", message: messageOf(error) });
-    } catch {
-      // The disk may be too full for the log as well.
-    }
+    keepFault(journal, "catching up", messageOf(error));
   }
 }

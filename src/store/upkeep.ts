@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { keepFault } from "../journal/faults.ts";
 import { Journal } from "../journal/journal.ts";
 import { messageOf } from "../model/errors.ts";
 import { sum } from "../statistics/summaries.ts";
@@ -97,10 +98,8 @@ export class Upkeep {
     )
       .catch((error: unknown) => {
         this.failedAt = performance.now();
-        new Journal(root).log("faults", { where: "compaction", message: messageOf(explained(error, root)) });
+        keepFault(new Journal(root), "compaction", messageOf(explained(error, root)));
       })
-      // The disk may be too full for the log as well.
-      .catch(() => {})
       .finally(() => {
         this.running = null;
       });
