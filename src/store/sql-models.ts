@@ -55,19 +55,23 @@ function currentRows(kind: TableKind, all: Model[]): Model[] {
   // Listed once, so that a write during the query cannot be seen by only a part of it.
   const hot = replacedIn ? "hot_spans" : `hot_${kind}`;
   const steps = needed.filter(({ step }) => step).map(({ name, sql }) => `${name} as (\n${sql}\n)`);
-  const cold = (gone: string): string =>
-    `select ${namesOf(columns)} from internal.cold_${kind} ${replacedIn ? `anti join (${gone}) as gone on ${key} = gone.id` : ""}`;
-  const dead = "select id from internal.dead";
-  const live = `with ${hot} as not materialized (from internal.${hot}), ${steps.join(",\n")}
-    ${cold(`${dead} union all select ${key} from ${replacedIn}`)}
-    union all select ${namesOf(columns)} from fresh_${kind}`;
+  const macros = needed.filter(({ step }) => !step).map(({ name }) => name);
   const view = (prefix: string, sql: string, inputs: string[]): Model => {
     const name = `internal.${prefix}_${kind}`;
     return { name, inputs, sql: `create view ${name} as ${sql}` };
   };
-  const macros = needed.filter(({ step }) => !step).map(({ name }) => name);
-  if (!replacedIn) return [view("stored", live, macros)];
-  const [settled, waiting] = [view("settled", cold(dead), []), view("live", live, macros)];
+  const withFresh = (
+    rows: string,
+  ): string => `with ${hot} as not materialized (from internal.${hot}), ${steps.join(",\n")}
+    ${rows}
+    union all select ${namesOf(columns)} from fresh_${kind}`;
+  const cold = `select ${namesOf(columns)} from internal.cold_${kind}`;
+  if (!replacedIn) return [view("stored", withFresh(cold), macros)];
+
+  const coldWithout = (gone: string): string => `${cold} anti join (${gone}) as gone on ${key} = gone.id`;
+  const dead = "select id from internal.dead";
+  const settled = view("settled", coldWithout(dead), []);
+  const waiting = view("live", withFresh(coldWithout(`${dead} union all select ${key} from ${replacedIn}`)), macros);
   const chosen = `if(getvariable('spanloop_has_no_backlog'), '${settled.name}', '${waiting.name}')`;
   return [settled, waiting, view("stored", `from query_table(${chosen})`, [settled.name, waiting.name])];
 }
