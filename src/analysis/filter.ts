@@ -1,3 +1,4 @@
+import { RUN_TIME } from "../model/run.ts";
 import type { SqlParameters } from "../store/store.ts";
 
 /** From `since` on, and before `until`. */
@@ -11,9 +12,6 @@ export interface Filter extends TimeWindow {
   agent?: string;
   service?: string;
 }
-
-/** When a run ran, or failing that when it was stored. */
-export const RUN_TIME = "coalesce(timestamp, created_at)";
 
 export interface Condition {
   /** For a where clause; `true` when nothing is filtered. */

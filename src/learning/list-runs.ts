@@ -1,9 +1,9 @@
-import { conditionOf, RUN_TIME, type TimeWindow } from "../analysis/filter.ts";
+import { conditionOf, type TimeWindow } from "../analysis/filter.ts";
 import { type Order, orderSql } from "../analysis/order.ts";
 import type { Stamped } from "../journal/journal.ts";
 import { notesByRun, type RunNote } from "../journal/run-notes.ts";
 import { UserError } from "../model/errors.ts";
-import type { Run, RunOutcome } from "../model/run.ts";
+import { RUN_TIME, type Run, type RunOutcome } from "../model/run.ts";
 import { gradeOf } from "../model/score.ts";
 import type { Workspace } from "../store/workspace.ts";
 import { patternsOf } from "./patterns/rules.ts";

@@ -1,4 +1,4 @@
-import type { Run } from "../model/run.ts";
+import { RUN_TIME, type Run } from "../model/run.ts";
 import { groupBy } from "../statistics/summaries.ts";
 import type { SqlParameters, Store } from "../store/store.ts";
 import type { Workspace } from "../store/workspace.ts";
@@ -32,15 +32,15 @@ export async function learnedFrom(store: Store, most = MOST_LEARNED_FROM): Promi
      where echo_of is null and start_time is not null
      order by start_time desc limit 1 offset ${most}`,
   );
-  const isRecent = oldest ? startedSince(oldest.start_time) : "true";
+  const isRecentBy = (column: string): string => (oldest ? startedSince(oldest.start_time, column) : "true");
   const table = `(
-    from internal.runs_and_calls where ${isRecent.replaceAll("start_time", "timestamp")}
-    order by coalesce(timestamp, created_at) desc, run_key limit ${most})`;
-  return { table, isRecent };
+    from ${ALL_WORK} where ${isRecentBy("timestamp")}
+    order by ${RUN_TIME} desc, run_key limit ${most})`;
+  return { table, isRecent: isRecentBy("start_time") };
 }
 
-export function startedSince(time: string): string {
-  return `(start_time >= ${sqlText(time)}::timestamp or start_time is null)`;
+export function startedSince(time: string, column = "start_time"): string {
+  return `(${column} >= ${sqlText(time)}::timestamp or ${column} is null)`;
 }
 
 const iso = (column: string): string => `strftime(${column}, '%Y-%m-%dT%H:%M:%S.%gZ') as ${column}`;

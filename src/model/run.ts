@@ -11,6 +11,9 @@ export function isJudged({ outcome }: { outcome: RunOutcome }): boolean {
 /** The same in SQL. */
 export const IS_JUDGED = "outcome not in ('unknown', 'cancelled')";
 
+/** In SQL: when a run ran, or failing that when it was stored. */
+export const RUN_TIME = "coalesce(timestamp, created_at)";
+
 /** How an outcome is known, strongest first. Comparisons never mix them. */
 export const OUTCOME_BASES = ["declared", "inferred", "status"] as const;
 export type OutcomeBasis = (typeof OUTCOME_BASES)[number];

@@ -1,5 +1,6 @@
 // All that the store keeps. Hot files, compaction, the catalog, prune, export and merge go by this list alone.
 import type { Facts } from "../model/facts.ts";
+import { RUN_TIME } from "../model/run.ts";
 import {
   AGENT_COLUMNS,
   CALL_COLUMNS,
@@ -39,7 +40,6 @@ export interface FactTable extends Table {
 }
 
 const WITH_ITS_TRACE = "trace_id in (select trace_id from old_traces)";
-const RUN_TIME = "coalesce(timestamp, created_at)";
 
 export const FACT_TABLES = {
   spans: {

@@ -1,4 +1,5 @@
-import { conditionOf, RUN_TIME, runConditionOf, type TimeWindow } from "../../analysis/filter.ts";
+import { conditionOf, runConditionOf, type TimeWindow } from "../../analysis/filter.ts";
+import { RUN_TIME } from "../../model/run.ts";
 import { sum } from "../../statistics/summaries.ts";
 import type { Session } from "../../store/duckdb.ts";
 import type { Workspace } from "../../store/workspace.ts";
